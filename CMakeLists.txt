@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+
+# Clang 22 is needed anyway and builds Spoke faster than g++, so use it unless a compiler was named.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(CMAKE_CXX_COMPILER NAMES clang++-22 c++)
+endif()
+
+project(Spoke VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SPOKE_TESTS "Build the tests and samples" ${PROJECT_IS_TOP_LEVEL})
+option(SPOKE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra $<$<BOOL:${SPOKE_WERROR}>:-Werror>)
+
+# The build folder is laid out like an installation: bin/, lib/, include/.
+set(SPOKE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
+set(SPOKE_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+
+add_subdirectory(spirv)
+add_subdirectory(runtime)
+add_subdirectory(frontend)
+
+if(SPOKE_TESTS)
+  enable_testing()
+  add_subdirectory(samples)
+  add_subdirectory(tests)
+endif()

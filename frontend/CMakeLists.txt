@@ -1,0 +1,1 @@
+include(driver/add_sycl_to_target.cmake)

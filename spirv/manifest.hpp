@@ -1,0 +1,91 @@
+// What the runtime must know about a kernel or an external function without reading its SPIR-V.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace spoke::spirv {
+
+enum class ArgumentKind : std::uint8_t {
+  /// `size` bytes (1, 2, 4 or 8) of the closure at `offset`.
+  value,
+  /// A global pointer, held by the closure at `offset`. It may be null, interior or one past an allocation's end.
+  pointer,
+  /// Eight bytes of the closure at `offset`, passed as an integer, that may be a global pointer.
+  maybe_pointer,
+  /// A global pointer to a copy of the whole closure.
+  closure_buffer,
+  /// A local pointer to the launch's local memory. The kernel aligns it, so give it `local_memory_slack` more bytes.
+  local_memory,
+  /// A local pointer to `scratch_bytes_per_item` bytes for each work-item of the group and one more.
+  group_scratch,
+  /// A 64-bit integer: the extent of OpenCL dimension `offset` before rounding up.
+  launch_range,
+  /// A global pointer to a 32-bit word, zero until a work-item stores the code of the trap that it reached.
+  trap_record,
+};
+
+inline constexpr std::uint32_t local_memory_slack = 128;
+
+struct Argument {
+  ArgumentKind kind = ArgumentKind::value;
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+  /// For a pointer: whether the kernel may read and write memory through it.
+  bool reads = false;
+  bool writes = false;
+
+  bool operator==(const Argument&) const = default;
+};
+
+enum class Feature : std::uint32_t {
+  fp64 = 1U << 0,
+  fp16 = 1U << 1,
+  atomic64 = 1U << 2,
+  atomics = 1U << 3,
+  /// Barriers or fences.
+  barriers = 1U << 4,
+  sub_groups = 1U << 5,
+  /// Reaches global memory through an address that is not derived from a `pointer` argument.
+  indirect_access = 1U << 6,
+  /// Some such address was loaded from memory other than the work-item's own.
+  stored_pointers = 1U << 7,
+};
+
+struct Trap {
+  std::uint32_t code = 0;
+  std::string message;
+
+  bool operator==(const Trap&) const = default;
+};
+
+struct Manifest {
+  /// For people: the kernel's name type, or where its lambda was written.
+  std::string name;
+  /// The entry point, or the exported linkage name of an external function.
+  std::string symbol;
+  bool is_kernel = true;
+  std::uint32_t closure_size = 0;
+  /// One for each parameter of the entry point, in order.
+  std::vector<Argument> arguments;
+  /// The offsets of all closure words that are or may be pointers. Only filled if there is a `closure_buffer`.
+  std::vector<std::uint32_t> pointer_offsets;
+  std::uint32_t features = 0;
+  /// In OpenCL's order of dimensions; zeros if the kernel takes any size.
+  std::array<std::uint32_t, 3> required_group_size{};
+  std::uint32_t required_sub_group_size = 0;
+  std::uint32_t scratch_bytes_per_item = 0;
+  /// This code's share of the private arena, a multiple of 128. Linking adds up the deepest chain of calls.
+  std::uint32_t private_arena_bytes = 0;
+  /// Linkage names of the external functions that this code calls.
+  std::vector<std::string> imports;
+  std::vector<Trap> traps;
+
+  bool has(Feature feature) const { return (features & static_cast<std::uint32_t>(feature)) != 0; }
+  void add(Feature feature) { features |= static_cast<std::uint32_t>(feature); }
+  bool operator==(const Manifest&) const = default;
+};
+
+} // namespace spoke::spirv

@@ -1,0 +1,45 @@
+find_package(doctest REQUIRED)
+
+set(SPOKE_ON_DRIVER ${CMAKE_CURRENT_SOURCE_DIR}/support/on_driver)
+
+add_library(spoke_test_main OBJECT support/main.cpp)
+target_link_libraries(spoke_test_main PUBLIC doctest::doctest)
+target_include_directories(spoke_test_main PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(spoke_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+
+# spoke_test_on_drivers(name LABEL label COMMAND ...) runs a command once for each driver and route.
+function(spoke_test_on_drivers name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "COMMAND")
+  foreach(target system/source pocl7/spirv pocl7/source intel/spirv intel/source)
+    string(REPLACE "/" ";" driver_and_route ${target})
+    add_test(NAME ${name}/${target} COMMAND ${SPOKE_ON_DRIVER} ${driver_and_route} ${arg_COMMAND})
+    set_tests_properties(${name}/${target} PROPERTIES
+      LABELS ${arg_LABEL} SKIP_RETURN_CODE 77 TIMEOUT 600
+      ENVIRONMENT "SPOKE_CLI=${SPOKE_BIN_DIR}/spoke;SPOKE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+  endforeach()
+endfunction()
+
+# spoke_host_test(name LABEL label SOURCES ... [LIBRARIES ...] [ON_DRIVERS]) is a doctest program with no lambda kernels.
+function(spoke_host_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ON_DRIVERS" "LABEL" "SOURCES;LIBRARIES")
+  add_executable(test_${name} ${arg_SOURCES})
+  target_link_libraries(test_${name} PRIVATE spoke_test_main ${arg_LIBRARIES})
+  if(arg_ON_DRIVERS)
+    spoke_test_on_drivers(${name} LABEL ${arg_LABEL} COMMAND $<TARGET_FILE:test_${name}>)
+  else()
+    add_test(NAME ${name} COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES LABELS ${arg_LABEL} TIMEOUT 600)
+  endif()
+endfunction()
+
+# spoke_device_test(name LABEL label SOURCES ... [LIBRARIES ...]) is a doctest program built by spoke++.
+function(spoke_device_test name)
+  spoke_host_test(${name} ${ARGN} ON_DRIVERS)
+  add_sycl_to_target(TARGET test_${name})
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite ${suites})
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
