@@ -17,7 +17,7 @@ enum class ArgumentKind : std::uint8_t {
   maybe_pointer,
   /// A global pointer to a copy of the whole closure.
   closure_buffer,
-  /// A local pointer to the launch's local memory. The kernel aligns it, so give it `local_memory_slack` more bytes.
+  /// A local pointer to the launch's local memory.
   local_memory,
   /// A local pointer to `scratch_bytes_per_item` bytes for each work-item of the group and one more.
   group_scratch,
@@ -26,8 +26,6 @@ enum class ArgumentKind : std::uint8_t {
   /// A global pointer to a 32-bit word, zero until a work-item stores the code of the trap that it reached.
   trap_record,
 };
-
-inline constexpr std::uint32_t local_memory_slack = 128;
 
 struct Argument {
   ArgumentKind kind = ArgumentKind::value;

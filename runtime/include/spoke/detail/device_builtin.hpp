@@ -26,7 +26,7 @@ template <class Result, class... Operands> Result spoke_device_builtin(const cha
 ///                                    OpenCL's numbering: dimension 0 varies fastest
 ///   size_t launch_range (unsigned dimension)
 ///                                    the extent that was asked for, before it was rounded up to whole groups
-///   void*  local_memory ()           the start of the launch's local memory, aligned to 128 bytes
+///   void*  local_memory ()           the start of the launch's local memory; kernels see it as aligned for any type
 ///   void*  group_scratch (size_t bytes)
 ///                                    local memory for group algorithms: a constant number of bytes for each
 ///                                    work-item of the group and one more. All calls give the same address
