@@ -1,0 +1,20 @@
+// Writes a module as OpenCL C, for drivers that take no SPIR-V.
+#pragma once
+
+#include "spirv/module.hpp"
+#include "spirv/target.hpp"
+
+namespace spoke::spirv {
+
+struct OpenClSource {
+  std::string text;
+  /// The -cl-std option to build it with.
+  std::string options;
+  /// For clCreateKernel, one for each entry point: its own name, unless OpenCL C does not allow that.
+  std::vector<std::string> kernel_names;
+};
+
+/// The module must have been adapted to the target. Throws Error, naming the instruction, on what has no such form.
+OpenClSource write_opencl_c(const Module& module, const Target& target);
+
+} // namespace spoke::spirv

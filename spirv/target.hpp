@@ -1,0 +1,59 @@
+// What a device offers and which variant of a kernel is wanted. The defaults are plain OpenCL C 1.2.
+#pragma once
+
+#include <cstdint>
+
+namespace spoke::spirv {
+
+/// Operations that the device has for both global and local memory (cl_ext_float_atomics).
+struct FloatAtomics {
+  bool add = false;
+  bool min_max = false;
+
+  bool operator==(const FloatAtomics&) const = default;
+};
+
+struct Target {
+  /// The newest SPIR-V that the driver takes, as in a module's header (1.2 is 0x10200). Zero means the source route.
+  std::uint32_t spirv_version = 0;
+  /// The newest OpenCL C that the driver takes: 120, 200 or 300. Only sub-groups ever need more than 120.
+  std::uint32_t opencl_c_version = 120;
+
+  bool fp64 = false;
+  bool fp16 = false;
+  bool int64_base_atomics = false;
+  bool int64_extended_atomics = false;
+
+  /// Sub-groups that work (cl_khr_subgroups or __opencl_c_subgroups). Without any, each work-item is its own.
+  bool khr_sub_groups = false;
+  /// cl_intel_subgroups, if they work.
+  bool intel_sub_groups = false;
+  /// cl_khr_subgroup_shuffle.
+  bool khr_sub_group_shuffle = false;
+  /// cl_intel_required_subgroup_size.
+  bool can_require_sub_group_size = false;
+
+  // These matter on the SPIR-V route only.
+  /// Atomics and fences take every order, and scopes up to the device, as in OpenCL 2.0.
+  bool ordered_atomics = false;
+  FloatAtomics fp32_atomics{};
+  FloatAtomics fp64_atomics{};
+  /// cl_khr_spirv_no_integer_wrap_decoration.
+  bool wrap_decorations = false;
+  /// cl_khr_expect_assume.
+  bool expect_assume = false;
+
+  // The variant.
+  /// Every global extent of the launch, with its offset, is below 2^31.
+  bool narrow_ids = false;
+  /// The manifest's required_sub_group_size; zero for any.
+  std::uint32_t sub_group_size = 0;
+  /// Keep source positions, as OpLine or #line.
+  bool source_lines = false;
+
+  bool takes_spirv() const { return spirv_version != 0; }
+  bool has_sub_groups() const { return khr_sub_groups || intel_sub_groups; }
+  bool operator==(const Target&) const = default;
+};
+
+} // namespace spoke::spirv
