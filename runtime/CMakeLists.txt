@@ -1,0 +1,29 @@
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB core_sources CONFIGURE_DEPENDS opencl/*.cpp core/*.cpp)
+add_library(spoke_core STATIC ${core_sources})
+target_include_directories(spoke_core PUBLIC ${PROJECT_SOURCE_DIR} include)
+target_compile_definitions(spoke_core PUBLIC SPOKE_VERSION="${PROJECT_VERSION}")
+target_compile_options(spoke_core PRIVATE -ffunction-sections -fdata-sections)
+target_link_libraries(spoke_core PUBLIC spoke_spirv OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
+# The program cache tells builds of Spoke apart by their build id.
+target_link_options(spoke_core INTERFACE LINKER:--build-id)
+
+file(GLOB sycl_sources CONFIGURE_DEPENDS sycl/*.cpp)
+if(sycl_sources)
+  add_library(spoke_runtime SHARED ${sycl_sources})
+else()
+  add_library(spoke_runtime SHARED core/error.cpp)
+endif()
+add_library(Spoke::runtime ALIAS spoke_runtime)
+target_include_directories(spoke_runtime PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_options(spoke_runtime PRIVATE -ffunction-sections -fdata-sections)
+target_link_libraries(spoke_runtime PRIVATE spoke_core)
+# nodelete: worker threads and exit handlers outlive a dlclose of the library that brought Spoke in.
+target_link_options(spoke_runtime PRIVATE
+  LINKER:--gc-sections LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+set_target_properties(spoke_runtime PROPERTIES
+  OUTPUT_NAME spoke EXPORT_NAME runtime SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${SPOKE_LIB_DIR})
+set_target_properties(spoke_core spoke_runtime PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -1,0 +1,80 @@
+// The machine's platforms and devices. They are found on first use and live as long as the process.
+#pragma once
+
+#include "runtime/core/error.hpp"
+#include "runtime/opencl/capabilities.hpp"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace spoke::opencl {
+class Device;
+}
+
+namespace spoke::core {
+
+using opencl::Capabilities;
+using opencl::DeviceType;
+
+enum class Route : std::uint8_t { spirv, source };
+const char* name_of(Route route);
+
+class Device;
+
+struct Platform {
+  opencl::PlatformDescription description;
+  /// Only the usable ones; never empty.
+  std::vector<Device*> devices;
+};
+
+class Device {
+public:
+  Device(Platform& platform, opencl::Device& driver, Route route, unsigned index)
+      : platform_(platform), driver_(driver), route_(route), index_(index) {}
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  Platform& platform() const { return platform_; }
+  const Capabilities& capabilities() const;
+  Route route() const { return route_; }
+  /// The position in devices(), which is the number that SPOKE_DEVICE takes.
+  unsigned index() const { return index_; }
+  opencl::Device& driver() const { return driver_; }
+
+  /// The sub-group sizes that kernels can have: {1} unless the driver's own pass a probe.
+  /// The first call on a machine builds and runs that probe, so ask only when the answer is needed.
+  const std::vector<std::size_t>& sub_group_sizes() const;
+  bool has_native_sub_groups() const { return sub_group_sizes().back() > 1; }
+
+private:
+  Platform& platform_;
+  opencl::Device& driver_;
+  Route route_;
+  unsigned index_;
+};
+
+/// A driver or device that was passed over.
+struct Unusable {
+  std::string name;
+  std::string reason;
+};
+
+/// These are empty on a machine with no driver. They throw only for a bad SPOKE_ROUTE.
+const std::vector<Platform*>& platforms();
+const std::vector<Device*>& devices();
+
+/// Also tries to load each installed driver that did not show up, to learn why.
+std::vector<Unusable> unusable_devices();
+
+/// The device that SPOKE_DEVICE names, else the best GPU, else an accelerator, else a CPU.
+/// Throws ErrorKind::runtime, saying what to do, if there is none or SPOKE_DEVICE matches nothing.
+Device& default_device();
+
+/// Higher for a better default device; never negative. It ignores SPOKE_DEVICE.
+int preference(const Capabilities& capabilities);
+
+/// Lists the devices, and those passed over with their reasons: the end of a "no such device" message.
+std::string describe_devices();
+
+} // namespace spoke::core
