@@ -1,0 +1,70 @@
+// sycl::nd_item: a work-item of a kernel launched over an nd_range.
+#pragma once
+
+#include <sycl/group.hpp>
+#include <sycl/nd_range.hpp>
+#include <sycl/sub_group.hpp>
+
+namespace sycl {
+
+template <int Dimensions = 1> class nd_item {
+public:
+  static constexpr int dimensions = Dimensions;
+
+  nd_item() = delete;
+
+  id<Dimensions> get_global_id() const { return spoke::detail::global_id<Dimensions>() + offset_; }
+  std::size_t get_global_id(int dimension) const { return get_global_id()[dimension]; }
+  std::size_t get_global_linear_id() const {
+    return spoke::detail::linearize(spoke::detail::global_id<Dimensions>(), get_global_range());
+  }
+  id<Dimensions> get_local_id() const { return get_group().get_local_id(); }
+  std::size_t get_local_id(int dimension) const { return get_local_id()[dimension]; }
+  std::size_t get_local_linear_id() const { return get_group().get_local_linear_id(); }
+
+  group<Dimensions> get_group() const { return spoke::detail::factory::make<group<Dimensions>>(); }
+  sub_group get_sub_group() const { return spoke::detail::factory::make<sub_group>(); }
+  std::size_t get_group(int dimension) const { return get_group().get_group_id(dimension); }
+  std::size_t get_group_linear_id() const { return get_group().get_group_linear_id(); }
+
+  range<Dimensions> get_group_range() const { return get_group().get_group_range(); }
+  std::size_t get_group_range(int dimension) const { return get_group_range()[dimension]; }
+  range<Dimensions> get_global_range() const { return spoke::detail::global_size<Dimensions>(); }
+  std::size_t get_global_range(int dimension) const { return get_global_range()[dimension]; }
+  range<Dimensions> get_local_range() const { return get_group().get_local_range(); }
+  std::size_t get_local_range(int dimension) const { return get_local_range()[dimension]; }
+  id<Dimensions> get_offset() const { return offset_; }
+  nd_range<Dimensions> get_nd_range() const { return {get_global_range(), get_local_range(), offset_}; }
+
+  void barrier(access::fence_space = access::fence_space::global_and_local) const { group_barrier(get_group()); }
+  template <access_mode Mode = access_mode::read_write>
+  void mem_fence(access::fence_space space = access::fence_space::global_and_local) const {
+    get_group().template mem_fence<Mode>(space);
+  }
+
+  template <class To, class From>
+  device_event async_work_group_copy(To to, From from, std::size_t count, std::size_t stride = 1) const {
+    return get_group().async_work_group_copy(to, from, count, stride);
+  }
+  template <class... Events> void wait_for(Events... events) const { get_group().wait_for(events...); }
+
+  friend bool operator==(const nd_item& a, const nd_item& b) { return a.offset_ == b.offset_; }
+  friend bool operator!=(const nd_item& a, const nd_item& b) { return !(a == b); }
+
+private:
+  friend struct spoke::detail::factory;
+  explicit nd_item(const id<Dimensions>& offset) : offset_(offset) {}
+
+  /// A constant zero, which folds away, unless the launch gave one of the deprecated offsets.
+  id<Dimensions> offset_;
+};
+
+} // namespace sycl
+
+namespace spoke::detail {
+
+template <int Dimensions> sycl::nd_item<Dimensions> make_nd_item(const sycl::id<Dimensions>& offset = {}) {
+  return factory::make<sycl::nd_item<Dimensions>>(offset);
+}
+
+} // namespace spoke::detail
