@@ -1,0 +1,34 @@
+// Questions about instructions and the values that they define, and changes to their uses.
+#pragma once
+
+#include "spirv/module.hpp"
+
+namespace spoke::spirv {
+
+using IdMap = std::unordered_map<Id, Id>;
+
+/// The type of every value that a function could use when this was made, and of any global.
+class ValueTypes {
+public:
+  ValueTypes(const Module& module, const Function& function);
+  Id of(Id value) const;
+
+private:
+  const Module& module_;
+  IdMap local_;
+};
+
+bool is_atomic(Op op);
+/// Whether the result follows from the operands alone and nothing else happens.
+bool is_pure(const Instruction& instruction, const Module& module, const ValueTypes& types);
+/// Whether an OpLoad, OpStore or copy is marked Volatile.
+bool is_volatile(const Instruction& instruction);
+
+/// Replaces each id that is a key, wherever the instruction has it.
+void remap(Instruction& instruction, const IdMap& map);
+/// Makes each operand that is a key name its value instead, following chains to their end.
+void replace_uses(Function& function, const IdMap& replacements);
+/// Makes the phis of `block` name `to` as a predecessor in place of `from`.
+void rename_predecessor(Block& block, Id from, Id to);
+
+} // namespace spoke::spirv
