@@ -1,0 +1,36 @@
+// The optional features that a device may have.
+#pragma once
+
+#include <type_traits>
+
+namespace sycl {
+
+enum class aspect {
+  cpu,
+  gpu,
+  accelerator,
+  custom,
+  emulated,
+  host_debuggable,
+  fp16,
+  fp64,
+  atomic64,
+  image,
+  online_compiler,
+  online_linker,
+  queue_profiling,
+  usm_device_allocations,
+  usm_host_allocations,
+  usm_atomic_host_allocations,
+  usm_shared_allocations,
+  usm_atomic_shared_allocations,
+  usm_system_allocations,
+};
+
+// A program runs on any driver, so at compile time every aspect is possible and none is certain.
+template <aspect> struct any_device_has : std::true_type {};
+template <aspect> struct all_devices_have : std::false_type {};
+template <aspect Aspect> inline constexpr bool any_device_has_v = any_device_has<Aspect>::value;
+template <aspect Aspect> inline constexpr bool all_devices_have_v = all_devices_have<Aspect>::value;
+
+} // namespace sycl
