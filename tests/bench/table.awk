@@ -1,0 +1,43 @@
+# Reads lines of "contestant workload seconds" and prints each workload's best times, their ratios and geometric means.
+{
+  if (!($2 in known)) workloads[++workload_count] = $2
+  known[$2] = ran[$1] = 1
+  if (!(($1, $2) in best) || $3 < best[$1, $2]) best[$1, $2] = $3
+}
+
+function add_ratio(subject, peer) {
+  if (!(subject in ran) || !(peer in ran)) return
+  subjects[++ratio_count] = subject
+  peers[ratio_count] = peer
+}
+
+END {
+  split("spirv source dpcpp opencl", order)
+  for (i = 1; i <= 4; ++i) if (order[i] in ran) contestants[++contestant_count] = order[i]
+  spoke = ("spirv" in ran) ? "spirv" : "source"
+  add_ratio("spirv", "dpcpp")
+  add_ratio("source", "dpcpp")
+  add_ratio(spoke, "opencl")
+  add_ratio("source", "spirv")
+
+  printf "%-16s%" 9 * contestant_count "s%" 16 * ratio_count "s\n", "", "milliseconds", "speed (higher is faster)"
+  printf "%-16s", "workload"
+  for (c = 1; c <= contestant_count; ++c) printf "%9s", contestants[c]
+  for (r = 1; r <= ratio_count; ++r) printf "%16s", subjects[r] ":" peers[r]
+  print ""
+
+  for (w = 1; w <= workload_count; ++w) {
+    printf "%-16s", workloads[w]
+    for (c = 1; c <= contestant_count; ++c) printf "%9.2f", 1000 * best[contestants[c], workloads[w]]
+    for (r = 1; r <= ratio_count; ++r) {
+      ratio = best[peers[r], workloads[w]] / best[subjects[r], workloads[w]]
+      logarithms[r] += log(ratio)
+      printf "%15.2fx", ratio
+    }
+    print ""
+  }
+
+  printf "%-" 16 + 9 * contestant_count "s", "geometric mean"
+  for (r = 1; r <= ratio_count; ++r) printf "%15.2fx", exp(logarithms[r] / workload_count)
+  print ""
+}
