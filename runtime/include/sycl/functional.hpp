@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <limits>
+#include <spoke/detail/elements.hpp>
 #include <type_traits>
 
 namespace sycl {
@@ -33,21 +34,12 @@ template <class T = void> struct maximum;
 
 namespace spoke::detail {
 
-/// Whether the type is a number. sycl::half adds itself.
-template <class T> inline constexpr bool is_number = std::is_arithmetic_v<T>;
-
-/// The element type of vec and marray, which specialise this, and otherwise the type itself.
-template <class T> struct element_of {
-  using type = T;
-};
-template <class T> using element_t = typename element_of<T>::type;
-
 /// `condition ? a : b`, element by element if the condition has elements.
 template <class Condition, class T> constexpr T choose(const Condition& condition, const T& a, const T& b) {
-  if constexpr (std::is_same_v<element_t<T>, T>)
-    return condition ? a : b;
+  if constexpr (has_elements<T>)
+    return generate<T>([&](int i) { return condition[i] ? a[i] : b[i]; });
   else
-    return T::generate([&](int i) { return condition[i] ? a[i] : b[i]; });
+    return condition ? a : b;
 }
 
 enum class operation { other, plus, multiplies, bit_and, bit_or, bit_xor, logical_and, logical_or, minimum, maximum };

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <iterator>
-#include <spoke/detail/index_array.hpp>
+#include <spoke/detail/require.hpp>
 #include <sycl/access.hpp>
 #include <type_traits>
 

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <spoke/detail/require.hpp>
 #include <type_traits>
 
 namespace spoke::detail {
-
-template <bool Condition> using require = std::enable_if_t<Condition, int>;
 
 template <class T>
 inline constexpr bool is_index_scalar =
