@@ -12,7 +12,7 @@ template <class Point, class Argument> auto widen(const Argument& argument) {
 }
 
 template <class Point> element_t<Point> dot(const Point& a, const Point& b) {
-  element_t<Point> sum = element_at(a, 0) * element_at(b, 0);
+  element_t<Point> sum = component(a, 0) * component(b, 0);
   if constexpr (shape<Point>::count > 1)
     for_each_index<shape<Point>::count - 1>([&](int i) { sum += a[i + 1] * b[i + 1]; });
   return sum;
@@ -78,7 +78,7 @@ spoke::detail::element_t<Point> distance(A p0, B p1) {
 
 template <class A, class Point = spoke::detail::floating_t<1, A>> Point normalize(A p) {
   const auto unit = spoke::detail::normalize(spoke::detail::widen<Point>(p));
-  return spoke::detail::generate<Point>([&](int i) { return spoke::detail::element_at(unit, i); });
+  return spoke::detail::generate<Point>([&](int i) { return spoke::detail::component(unit, i); });
 }
 
 // The fast forms leave out the care for overflow and underflow.

@@ -28,11 +28,12 @@ public:
   constexpr explicit marray(const DataT& value) : marray(spoke::detail::generate<marray>([&](int) { return value; })) {}
 
   /// From scalars and arrays whose elements add up to NumElements.
-  template <class... Arguments,
-            spoke::detail::require<(sizeof...(Arguments) > 1) && (spoke::detail::elements_given<Arguments, DataT>() +
-                                                                  ... + 0) == long{NumElements}> = 0>
-  constexpr marray(const Arguments&... arguments) : elements_{} {
-    spoke::detail::concatenate(elements_, arguments...);
+  template <class First, class... Rest,
+            spoke::detail::require<(sizeof...(Rest) > 0) &&
+                                   (spoke::detail::elements_given<First, DataT>() + ... +
+                                    spoke::detail::elements_given<Rest, DataT>()) == long{NumElements}> = 0>
+  constexpr marray(const First& first, const Rest&... rest) : elements_{} {
+    spoke::detail::concatenate(elements_, first, rest...);
   }
   template <class Function, int... I>
   constexpr marray(spoke::detail::generate_tag, const Function& function, std::integer_sequence<int, I...>)

@@ -28,7 +28,6 @@ SPOKE_LIBM(1, erfc)
 SPOKE_LIBM(1, exp)
 SPOKE_LIBM(1, exp2)
 SPOKE_LIBM(1, expm1)
-SPOKE_LIBM(1, fabs)
 SPOKE_LIBM(1, floor)
 SPOKE_LIBM(1, lgamma)
 SPOKE_LIBM(1, log)
@@ -56,6 +55,7 @@ SPOKE_LIBM(2, pow)
 SPOKE_LIBM(2, remainder)
 SPOKE_LIBM(3, fma)
 
+SPOKE_MATH(1, fabs, __builtin_fabs(x))
 SPOKE_MATH(1, acospi, __builtin_acosl(x) / spoke::detail::host_math::pi)
 SPOKE_MATH(1, asinpi, __builtin_asinl(x) / spoke::detail::host_math::pi)
 SPOKE_MATH(1, atanpi, __builtin_atanl(x) / spoke::detail::host_math::pi)
@@ -115,7 +115,7 @@ template <class Code, class Bits = spoke::detail::element_t<spoke::detail::integ
   using T = std::conditional_t<sizeof(Bits) == 2, half, std::conditional_t<sizeof(Bits) == 4, float, double>>;
   return spoke::detail::generate<spoke::detail::with_element_t<Code, T>>([&](int i) {
     const auto quiet = __builtin_bit_cast(Bits, std::numeric_limits<T>::quiet_NaN());
-    return __builtin_bit_cast(T, static_cast<Bits>(quiet | spoke::detail::element_at(code, i)));
+    return __builtin_bit_cast(T, static_cast<Bits>(quiet | spoke::detail::component(code, i)));
   });
 }
 

@@ -52,14 +52,14 @@ SPOKE_RELATIONAL(1, signbit, spoke::detail::top_bit(spoke::detail::bits_of(x)))
 template <class T> constexpr spoke::detail::verdict_t<T> any(T x) {
   bool found = false;
   spoke::detail::for_each_index<spoke::detail::shape<T>::count>(
-      [&](int i) { found |= spoke::detail::top_bit(spoke::detail::element_at(x, i)); });
+      [&](int i) { found |= spoke::detail::top_bit(spoke::detail::component(x, i)); });
   return found;
 }
 
 template <class T> constexpr spoke::detail::verdict_t<T> all(T x) {
   bool every = true;
   spoke::detail::for_each_index<spoke::detail::shape<T>::count>(
-      [&](int i) { every &= spoke::detail::top_bit(spoke::detail::element_at(x, i)); });
+      [&](int i) { every &= spoke::detail::top_bit(spoke::detail::component(x, i)); });
   return every;
 }
 
@@ -69,7 +69,7 @@ Result bitselect(A a, B b, C c) {
   using T = spoke::detail::element_t<Result>;
   return spoke::detail::generate<Result>([&](int i) {
     const auto bits = [i](const auto& operand) {
-      return spoke::detail::bits_of(static_cast<T>(spoke::detail::element_at(operand, i)));
+      return spoke::detail::bits_of(static_cast<T>(spoke::detail::component(operand, i)));
     };
     return __builtin_bit_cast(T, static_cast<decltype(bits(a))>((bits(a) & ~bits(c)) | (bits(b) & bits(c))));
   });
@@ -82,10 +82,10 @@ constexpr Result select(A a, B b, C c) {
   return spoke::detail::generate<Result>([&](int i) {
     bool second = false;
     if constexpr (std::is_same_v<spoke::detail::element_t<spoke::detail::mask_t<C>>, bool>)
-      second = static_cast<bool>(spoke::detail::element_at(c, i));
+      second = static_cast<bool>(spoke::detail::component(c, i));
     else
       second = spoke::detail::top_bit(c[i]);
-    return second ? static_cast<T>(spoke::detail::element_at(b, i)) : static_cast<T>(spoke::detail::element_at(a, i));
+    return second ? static_cast<T>(spoke::detail::component(b, i)) : static_cast<T>(spoke::detail::component(a, i));
   });
 }
 

@@ -13,29 +13,30 @@ struct elem {
 };
 
 template <class DataT, int NumElements>
-class vec : public spoke::detail::vec_interface<vec<DataT, NumElements>, DataT, NumElements> {
+class vec : public spoke::detail::elementwise::vec_interface<vec<DataT, NumElements>, DataT, NumElements> {
   static_assert((NumElements >= 1 && NumElements <= 4) || NumElements == 8 || NumElements == 16,
                 "a vec has 1, 2, 3, 4, 8 or 16 elements; marray takes any number");
   static constexpr std::size_t stored = NumElements == 3 ? 4 : NumElements;
   static constexpr std::size_t alignment = sizeof(DataT) * stored < 64 ? sizeof(DataT) * stored : 64;
 
-  template <class Element, int... Indices>
+  template <class Vec, int... Indices>
   using if_same_shape =
-      spoke::detail::require<std::is_same_v<const Element, const DataT> && sizeof...(Indices) == NumElements>;
+      spoke::detail::require<std::is_same_v<spoke::detail::element_t<Vec>, DataT> && sizeof...(Indices) == NumElements>;
 
 public:
   vec() = default;
   constexpr explicit vec(const DataT& value) : vec(spoke::detail::generate<vec>([&](int) { return value; })) {}
 
   /// From scalars, vectors and swizzles whose elements add up to NumElements.
-  template <class... Arguments,
-            spoke::detail::require<(sizeof...(Arguments) > 1) &&
-                                   (spoke::detail::elements_given<Arguments, DataT>() + ... + 0) == NumElements> = 0>
-  constexpr vec(const Arguments&... arguments) : elements_{} {
-    spoke::detail::concatenate(elements_, arguments...);
+  template <class First, class... Rest,
+            spoke::detail::require<(sizeof...(Rest) > 0) &&
+                                   (spoke::detail::elements_given<First, DataT>() + ... +
+                                    spoke::detail::elements_given<Rest, DataT>()) == NumElements> = 0>
+  constexpr vec(const First& first, const Rest&... rest) : elements_{} {
+    spoke::detail::concatenate(elements_, first, rest...);
   }
-  template <class Element, int... Indices, if_same_shape<Element, Indices...> = 0>
-  constexpr vec(const spoke::detail::swizzled_vec<Element, Indices...>& source)
+  template <class Vec, int... Indices, if_same_shape<Vec, Indices...> = 0>
+  constexpr vec(const spoke::detail::elementwise::swizzled_vec<Vec, Indices...>& source)
       : vec(spoke::detail::generate<vec>([&](int i) { return source[i]; })) {}
   template <class Function, int... I>
   constexpr vec(spoke::detail::generate_tag, const Function& function, std::integer_sequence<int, I...>)
@@ -51,10 +52,10 @@ public:
   constexpr const DataT& operator[](int index) const { return elements_[index]; }
 
   template <int... Indices> constexpr auto swizzle() {
-    return spoke::detail::swizzled_vec<DataT, vec::template checked<Indices>()...>(elements_);
+    return spoke::detail::elementwise::swizzled_vec<vec, vec::template checked<Indices>()...>(*this);
   }
   template <int... Indices> constexpr auto swizzle() const {
-    return spoke::detail::swizzled_vec<const DataT, vec::template checked<Indices>()...>(elements_);
+    return spoke::detail::elementwise::swizzled_vec<const vec, vec::template checked<Indices>()...>(*this);
   }
 
 private:
@@ -64,7 +65,8 @@ private:
 template <class T, class... Rest,
           spoke::detail::require<!spoke::detail::has_elements<T> && (std::is_same_v<T, Rest> && ...)> = 0>
 vec(T, Rest...) -> vec<T, sizeof...(Rest) + 1>;
-template <class Element, int... Indices>
-vec(spoke::detail::swizzled_vec<Element, Indices...>) -> vec<std::remove_const_t<Element>, sizeof...(Indices)>;
+template <class Vec, int... Indices>
+vec(spoke::detail::elementwise::swizzled_vec<Vec, Indices...>)
+    -> vec<spoke::detail::element_t<Vec>, sizeof...(Indices)>;
 
 } // namespace sycl

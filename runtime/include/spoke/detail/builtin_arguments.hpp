@@ -76,7 +76,7 @@ using numeric_t = std::enable_if_t<sizeof...(A) == Count && is_number<element_t<
 template <class Result, class Argument> constexpr auto argument_at(const Argument& argument, int i) {
   using element = element_t<Result>;
   using number = element_t<typename operand<Argument>::type>;
-  return static_cast<widened_t<element>>(static_cast<element>(static_cast<number>(element_at(argument, i))));
+  return static_cast<widened_t<element>>(static_cast<element>(static_cast<number>(component(argument, i))));
 }
 
 template <class Result, class Function, class... Arguments>

@@ -46,7 +46,7 @@ struct not_a_scalar {};
 template <class T, std::size_t N> using sole_element_t = std::conditional_t<N == 1, T, not_a_scalar>;
 
 /// Element i of an operand. An operand with one element, as a scalar, stands for all of them.
-template <class T> constexpr decltype(auto) element_at(const T& operand, [[maybe_unused]] int i) {
+template <class T> constexpr decltype(auto) component(const T& operand, [[maybe_unused]] int i) {
   if constexpr (has_elements<T>)
     return operand[shape<T>::count == 1 ? 0 : i];
   else

@@ -11,7 +11,7 @@ template <class Group> using if_sub_group = require<std::is_same_v<std::decay_t<
 
 /// Combines the values of all work-items, with any commutative operation and no need for its identity.
 template <class Group, class T, class Operation> T reduce(Group group, const T& x, Operation op) {
-  return detail::reduce(group, x, op, size_of(group));
+  return detail::reduce(group, x, op, work_items_in(group));
 }
 
 /// The result of combining no values. Beyond the known identities, that of a sum or product of any class, such as

@@ -17,6 +17,9 @@ struct no_conversion {};
 /// would not do, as it cannot go on to int or serve as a subscript.
 template <int Dimensions> using scalar_index = std::conditional_t<Dimensions == 1, std::size_t, no_conversion>;
 
+/// A namespace of its own keeps the rest of spoke::detail out of users' argument-dependent lookups.
+namespace indexing {
+
 template <class Derived, int Dimensions> class index_array {
   static_assert(Dimensions >= 1 && Dimensions <= 3, "an index space has 1, 2 or 3 dimensions");
 
@@ -99,5 +102,9 @@ private:
 
   std::size_t values_[Dimensions] = {};
 };
+
+} // namespace indexing
+
+using indexing::index_array;
 
 } // namespace spoke::detail

@@ -11,7 +11,7 @@ template <class DataT, int NumElements> class vec;
 
 } // namespace sycl
 
-namespace spoke::detail {
+namespace spoke::detail::elementwise {
 
 template <class T, int N> struct vec_shape {
   static constexpr bool is_array = true;
@@ -24,7 +24,7 @@ template <class T, int N> struct vec_shape {
 };
 
 /// Derived has operator[] and swizzle<...>().
-template <class Derived, class T, int N> class vec_interface : public elementwise::operators<Derived> {
+template <class Derived, class T, int N> class vec_interface : public operators<Derived> {
 public:
   using spoke_shape = vec_shape<T, N>;
   using element_type = T;
@@ -153,12 +153,11 @@ private:
   }
 };
 
-/// Some elements of a vec, by reference. Element is const if the vec is.
-template <class Element, int... Indices>
-class swizzled_vec
-    : public vec_interface<swizzled_vec<Element, Indices...>, std::remove_const_t<Element>, sizeof...(Indices)> {
+/// Some elements of a vec, by reference. Vec may be const.
+template <class Vec, int... Indices>
+class swizzled_vec : public vec_interface<swizzled_vec<Vec, Indices...>, element_t<Vec>, sizeof...(Indices)> {
   static constexpr int count = sizeof...(Indices);
-  using value = sycl::vec<std::remove_const_t<Element>, count>;
+  using value = sycl::vec<element_t<Vec>, count>;
 
   static constexpr int source_index(int i) {
     constexpr std::uint64_t four_bits_each = [] {
@@ -171,12 +170,12 @@ class swizzled_vec
   }
 
 public:
-  constexpr explicit swizzled_vec(Element* elements) : elements_(elements) {}
+  constexpr explicit swizzled_vec(Vec& whole) : whole_(whole) {}
   swizzled_vec(const swizzled_vec&) = default;
 
-  constexpr Element& operator[](int i) const { return elements_[source_index(i)]; }
+  constexpr auto& operator[](int i) const { return whole_[source_index(i)]; }
   template <int... Chosen> constexpr auto swizzle() const {
-    return swizzled_vec<Element, source_index(swizzled_vec::template checked<Chosen>())...>(elements_);
+    return swizzled_vec<Vec, source_index(swizzled_vec::template checked<Chosen>())...>(whole_);
   }
 
   // Each assignment takes a copy first, since the source may overlap.
@@ -187,13 +186,13 @@ public:
   }
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it assigns from a copy.
   constexpr swizzled_vec& operator=(const swizzled_vec& source) { return *this = value(source); }
-  template <class Source, require<elementwise::accepts<value, Source>()> = 0>
+  template <class Source, require<accepts<value, Source>()> = 0>
   constexpr swizzled_vec& operator=(const Source& source) {
     return *this = generate<value>([&](int i) { return elementwise::at<value>(source, i); });
   }
 
 private:
-  Element* elements_;
+  Vec& whole_;
 };
 
-} // namespace spoke::detail
+} // namespace spoke::detail::elementwise

@@ -33,7 +33,9 @@ private:
 };
 
 template <class Group> unsigned position_in(Group group) { return static_cast<unsigned>(group.get_local_linear_id()); }
-template <class Group> unsigned size_of(Group group) { return static_cast<unsigned>(group.get_local_linear_range()); }
+template <class Group> unsigned work_items_in(Group group) {
+  return static_cast<unsigned>(group.get_local_linear_range());
+}
 
 /// A power of two near the square root of the usual group sizes.
 inline unsigned split_for(unsigned size) { return size > 256 ? 32 : 16; }
@@ -50,7 +52,7 @@ template <int Dimensions, class T, class Operation>
 T reduce(sycl::group<Dimensions> group, const T& x, Operation op, unsigned count) {
   const group_scratch<T> scratch;
   const unsigned position = position_in(group);
-  const unsigned columns = split_for(size_of(group));
+  const unsigned columns = split_for(work_items_in(group));
   scratch[position] = x;
   sycl::group_barrier(group);
   if (position < columns) {
@@ -74,7 +76,7 @@ template <bool Inclusive, int Dimensions, class T, class Operation>
 T scan(sycl::group<Dimensions> group, const T& x, Operation op) {
   const group_scratch<T> scratch;
   const unsigned position = position_in(group);
-  const unsigned size = size_of(group);
+  const unsigned size = work_items_in(group);
   const unsigned row = split_for(size);
   scratch[position] = x;
   sycl::group_barrier(group);
@@ -98,7 +100,7 @@ T scan(sycl::group<Dimensions> group, const T& x, Operation op) {
 }
 
 template <int Dimensions> bool any(sycl::group<Dimensions> group, bool predicate) {
-  return reduce(group, unsigned{predicate}, [](unsigned a, unsigned b) { return a | b; }, size_of(group)) != 0;
+  return reduce(group, unsigned{predicate}, [](unsigned a, unsigned b) { return a | b; }, work_items_in(group)) != 0;
 }
 
 } // namespace spoke::detail
