@@ -61,7 +61,7 @@ struct Fill {
 using Command = std::variant<Launch, Copy, Fill>;
 
 /// Gets the host address of each requirement, in order. Runs on a worker thread; what it throws becomes an
-/// asynchronous error. It is destroyed before its event completes.
+/// asynchronous error. It is destroyed before its event completes, on no lock, and may hold a buffer's last handle.
 using HostTask = std::function<void(std::span<void* const> addresses)>;
 
 /// Device memory from Queue::temporary().

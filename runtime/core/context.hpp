@@ -17,6 +17,8 @@ public:
   Platform& platform() const { return devices_.front()->platform(); }
   const std::vector<Device*>& devices() const { return devices_; }
   bool contains(const Device& device) const;
+  /// Throws ErrorKind::invalid unless it contains the device.
+  void require(const Device& device) const;
 
 private:
   std::vector<Device*> devices_;

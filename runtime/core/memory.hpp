@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/core/context.hpp"
+#include "runtime/opencl/memory.hpp"
 
 #include <cstddef>
 #include <memory>
@@ -9,7 +10,7 @@
 
 namespace spoke::core {
 
-enum class MemoryKind : std::uint8_t { host, device, shared };
+using opencl::MemoryKind;
 
 struct Allocation {
   std::byte* start = nullptr;

@@ -13,6 +13,7 @@
 namespace spoke::core {
 
 class Stream;
+struct Batch;
 
 /// Make it with std::make_shared. Its destruction waits for nothing; submitted work still runs.
 class Queue : public std::enable_shared_from_this<Queue> {
@@ -55,7 +56,8 @@ public:
   void add_error(std::exception_ptr error);
 
 private:
-  bool can_issue_directly(const Submission& submission);
+  void submit_to_graph(Submission& submission, Batch& batch, const EventPtr& event);
+  std::vector<EventPtr> still_held();
   void remember_held(const EventPtr& event);
 
   std::shared_ptr<Context> context_;

@@ -76,6 +76,13 @@ struct Capabilities {
   bool claims_sub_groups = false;
   std::uint32_t max_sub_groups = 0;
 
+  /// cl_ext_float_atomics, for both global and local memory.
+  bool fp32_atomic_add = false, fp32_atomic_min_max = false, fp64_atomic_add = false, fp64_atomic_min_max = false;
+  /// Queues can run host functions.
+  bool native_kernels = false;
+
+  /// Kernels run on the host's cores and in its memory, so nothing needs to be copied for them.
+  bool is_host() const { return type == DeviceType::cpu && system_pointers; }
   bool has_extension(std::string_view extension) const;
   bool has_c_feature(std::string_view feature) const;
 };

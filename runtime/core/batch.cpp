@@ -1,0 +1,60 @@
+// The device commands of one submission, checked and ready for the driver.
+#include "runtime/core/batch.hpp"
+
+#include "runtime/core/launch.hpp"
+
+namespace spoke::core {
+namespace {
+
+bool is_empty(const Extents& extents) { return extents[0] == 0 || extents[1] == 0 || extents[2] == 0; }
+
+void check_place(const Place& place, const char* role) {
+  if (place.requirement < 0 && place.pointer == nullptr)
+    throw Error(ErrorKind::invalid, std::string("the ") + role + " is a null pointer");
+}
+
+void bind_place(Place& place, std::span<void* const> addresses) {
+  if (place.requirement >= std::ssize(addresses))
+    throw Error(ErrorKind::invalid, "a copy or fill names a buffer that its submission does not require");
+  const void* base = place.requirement >= 0 ? addresses[place.requirement] : place.pointer;
+  place = {static_cast<const std::byte*>(base) + place.offset, -1, 0, place.row_pitch, place.slice_pitch};
+}
+
+} // namespace
+
+void Batch::add(std::span<const Command> commands, Device& device) {
+  std::pmr::memory_resource* memory = steps.get_allocator().resource();
+  steps.reserve(steps.size() + commands.size());
+  for (const Command& command : commands) {
+    if (const auto* launch = std::get_if<Launch>(&command)) {
+      if (!is_empty(launch->global)) steps.emplace_back(prepare_launch(*launch, device, memory));
+    } else if (const auto* copy = std::get_if<Copy>(&command)) {
+      if (is_empty(copy->extents)) continue;
+      check_place(copy->from, "source of a copy");
+      check_place(copy->to, "destination of a copy");
+      steps.emplace_back(*copy);
+    } else if (const auto& fill = std::get<Fill>(command); !is_empty(fill.extents)) {
+      check_place(fill.to, "destination of a fill");
+      if (fill.pattern.empty() || fill.extents[0] % fill.pattern.size() != 0)
+        throw Error(ErrorKind::invalid, "a fill of " + std::to_string(fill.extents[0]) +
+                                            " bytes is not a whole number of " + std::to_string(fill.pattern.size()) +
+                                            "-byte patterns");
+      steps.emplace_back(FillStep{fill.to, {fill.pattern.begin(), fill.pattern.end(), memory}, fill.extents});
+    }
+  }
+}
+
+void Batch::bind(std::span<const Requirement> requirements, std::span<void* const> addresses) {
+  for (Step& step : steps) {
+    if (auto* launch = std::get_if<LaunchStep>(&step)) {
+      replace_tokens(*launch, requirements, addresses);
+    } else if (auto* copy = std::get_if<Copy>(&step)) {
+      bind_place(copy->from, addresses);
+      bind_place(copy->to, addresses);
+    } else {
+      bind_place(std::get<FillStep>(step).to, addresses);
+    }
+  }
+}
+
+} // namespace spoke::core

@@ -1,0 +1,44 @@
+// The device commands of one submission, checked and ready for the driver.
+#pragma once
+
+#include "runtime/core/command.hpp"
+#include "runtime/core/device.hpp"
+
+#include <memory_resource>
+
+namespace spoke::core {
+
+class BuiltKernel;
+
+struct LaunchStep {
+  BuiltKernel* kernel;
+  std::pmr::vector<std::byte> closure;
+  unsigned dimensions;
+  /// As asked for, as rounded up, and of one work-group.
+  Extents range, global, local;
+  std::size_t local_bytes;
+};
+
+struct FillStep {
+  Place to;
+  std::pmr::vector<std::byte> pattern;
+  Extents extents;
+};
+
+using Step = std::variant<LaunchStep, Copy, FillStep>;
+
+/// It is made on the submitter's stack. A copy, unlike a move, goes to the heap.
+struct Batch {
+  explicit Batch(std::pmr::memory_resource* memory) : steps(memory) {}
+
+  /// Builds kernels and throws for what is wrong with a command. Commands that do nothing are left out.
+  void add(std::span<const Command> commands, Device& device);
+
+  /// Replaces tokens and requirement indices by addresses, of which there is one for each requirement.
+  void bind(std::span<const Requirement> requirements, std::span<void* const> addresses);
+
+  std::pmr::vector<Step> steps;
+  std::vector<std::shared_ptr<const void>> keep_alive;
+};
+
+} // namespace spoke::core

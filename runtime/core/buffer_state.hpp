@@ -1,0 +1,66 @@
+// A buffer's memory on the host and on devices, and the copies between them. The graph's lock guards all of it.
+#pragma once
+
+#include "runtime/core/graph.hpp"
+#include "runtime/core/raw_memory.hpp"
+#include "runtime/core/regions.hpp"
+
+namespace spoke::core {
+
+using Dependencies = std::pmr::vector<EventPtr>;
+
+class BufferState {
+public:
+  /// The user's memory and the buffer's own host memory. Devices with memory of their own follow.
+  static constexpr LocationId original = 0, own_host = 1;
+
+  explicit BufferState(Buffer::Options options);
+
+  /// Where `device`, or the host if that is null, will find the bytes. This allocates, but changes nothing else.
+  LocationId locate(Device* device, bool writes);
+  std::byte* address(LocationId location) const { return locations_[location].start; }
+
+  /// Adds the copies that bring `range` to `location`. `user` is the stream that needs them, or null for the host.
+  void gather(Graph& graph, ByteRange range, LocationId location, const std::shared_ptr<Queue>& queue, Stream* user);
+
+  /// Records an access that has been gathered for, and appends what it must wait for.
+  void use(ByteRange range, LocationId location, Access access, const EventPtr& event, Dependencies& dependencies);
+
+  const Buffer::Options options;
+  bool written = false, write_back = true, closed = false;
+
+private:
+  struct Location {
+    Device* device = nullptr;
+    std::byte* start = nullptr;
+    RawMemory memory{};
+  };
+
+  LocationId locate_on_host(bool writes);
+  void add_copy(Graph& graph, const Gap& gap, LocationId to, const std::shared_ptr<Queue>& queue, Stream* user);
+
+  std::vector<Location> locations_;
+  Regions<EventPtr> regions_;
+  bool original_is_written_ = false;
+};
+
+/// Chooses where a device, or the host, finds each requirement, and then has it brought there.
+class BufferUses {
+public:
+  /// Throws for a bad range or a lack of memory, before anything has changed.
+  BufferUses(const Graph& lock, std::span<const Requirement> requirements, Device* device,
+             std::pmr::memory_resource* memory);
+
+  std::span<void* const> addresses() const { return addresses_; }
+
+  /// Adds the copies to the graph, and appends what `event` must wait for.
+  void commit(Graph& graph, const EventPtr& event, const std::shared_ptr<Queue>& queue, Stream* user,
+              Dependencies& dependencies);
+
+private:
+  std::span<const Requirement> requirements_;
+  std::pmr::vector<LocationId> locations_;
+  std::pmr::vector<void*> addresses_;
+};
+
+} // namespace spoke::core

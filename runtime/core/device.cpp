@@ -1,0 +1,133 @@
+// The machine's platforms and devices.
+#include "runtime/core/device.hpp"
+
+#include "runtime/core/device_choice.hpp"
+#include "runtime/core/immortal.hpp"
+#include "runtime/core/trace.hpp"
+#include "runtime/opencl/device.hpp"
+#include "runtime/opencl/installed_drivers.hpp"
+
+#include <cstdlib>
+#include <deque>
+
+namespace spoke::core {
+namespace {
+
+std::string_view setting(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+class Machine {
+public:
+  Machine() {
+    const std::optional<Route> route = parse_route(setting("SPOKE_ROUTE"));
+    const TraceSpan span("find devices");
+    for (opencl::FoundPlatform& found : opencl::find_platforms()) add(found, route);
+  }
+
+  void pass_over(const Capabilities& device, std::string reason) {
+    const std::lock_guard lock(mutex_);
+    Unusable entry{device.name + " (" + device.platform_name + ")", std::move(reason)};
+    for (const Unusable& known : unusable_)
+      if (known.name == entry.name && known.reason == entry.reason) return;
+    unusable_.push_back(std::move(entry));
+  }
+
+  std::vector<Unusable> unusable() {
+    const std::lock_guard lock(mutex_);
+    return unusable_;
+  }
+
+  std::vector<Platform*> platforms;
+  std::vector<Device*> devices;
+
+private:
+  void add(opencl::FoundPlatform& found, std::optional<Route> route) {
+    if (found.devices.empty()) unusable_.push_back({found.description.name, found.failure});
+    std::vector<_cl_device_id*> ids;
+    std::erase_if(found.devices, [&](const opencl::FoundDevice& device) {
+      const std::string reason = why_unusable(device.capabilities, route);
+      if (reason.empty())
+        ids.push_back(device.id);
+      else
+        pass_over(device.capabilities, reason);
+      return !reason.empty();
+    });
+    if (ids.empty()) return;
+
+    opencl::Context& context = contexts_.emplace_back(found.id, ids);
+    Platform& platform = platforms_.emplace_back(Platform{found.description, {}});
+    platforms.push_back(&platform);
+    for (opencl::FoundDevice& usable : found.devices) {
+      opencl::Device& driver = drivers_.emplace_back(context, std::move(usable));
+      Device& device = devices_.emplace_back(platform, driver, route_for(driver.capabilities(), route), devices.size());
+      platform.devices.push_back(&device);
+      devices.push_back(&device);
+    }
+  }
+
+  std::deque<opencl::Context> contexts_;
+  std::deque<opencl::Device> drivers_;
+  std::deque<Platform> platforms_;
+  std::deque<Device> devices_;
+  std::mutex mutex_;
+  std::vector<Unusable> unusable_;
+};
+
+/// A driver can list a device and still fail to open it.
+bool opens(Device& device) {
+  try {
+    device.driver().memory();
+    return true;
+  } catch (const Error& error) {
+    immortal<Machine>().pass_over(device.capabilities(), error.what());
+    return false;
+  }
+}
+
+} // namespace
+
+const Capabilities& Device::capabilities() const { return driver_.capabilities(); }
+
+const std::vector<Platform*>& platforms() { return immortal<Machine>().platforms; }
+
+const std::vector<Device*>& devices() { return immortal<Machine>().devices; }
+
+std::vector<Unusable> unusable_devices() {
+  std::vector<Unusable> unusable = immortal<Machine>().unusable();
+  for (const auto& driver : opencl::find_broken_drivers()) unusable.push_back({driver.file, driver.reason});
+  return unusable;
+}
+
+Device& default_device() {
+  std::vector<const Capabilities*> records;
+  records.reserve(devices().size());
+  for (const Device* device : devices()) records.push_back(&device->capabilities());
+  const std::string wanted(setting("SPOKE_DEVICE"));
+  for (const std::size_t index : match_devices(records, wanted))
+    if (opens(*devices()[index])) return *devices()[index];
+
+  if (!wanted.empty() && !devices().empty())
+    throw Error(ErrorKind::runtime,
+                "SPOKE_DEVICE is '" + wanted + "', which matches no usable device. Set it to an index, " +
+                    "a type (cpu, gpu, accelerator) or part of a name, or unset it.\n" + describe_devices());
+  throw Error(ErrorKind::runtime, "no usable OpenCL device was found.\n" + describe_devices());
+}
+
+std::string describe_devices() {
+  std::string text = devices().empty() ? "" : "Devices:\n";
+  for (const Device* device : devices()) {
+    const Capabilities& record = device->capabilities();
+    text += "  " + std::to_string(device->index()) + ": " + record.name + " (" + name_of(record.type) + ", " +
+            record.platform_name + ")\n";
+  }
+  const std::vector<Unusable> unusable = unusable_devices();
+  if (!unusable.empty()) text += "Passed over:\n";
+  for (const Unusable& entry : unusable) text += "  " + entry.name + ": " + entry.reason + "\n";
+  if (devices().empty())
+    text += "Install your GPU's OpenCL driver, or one for the CPU (on Debian, the package pocl-opencl-icd).\n";
+  return text + "`spoke devices` shows more.";
+}
+
+} // namespace spoke::core

@@ -1,0 +1,179 @@
+// What the runtime keeps for each kernel: its manifest, and a build for each device and variant.
+#include "runtime/core/kernel.hpp"
+
+#include "runtime/core/disk_cache.hpp"
+#include "runtime/core/kernel_info.hpp"
+#include "runtime/core/trace.hpp"
+#include "runtime/core/translate.hpp"
+#include "runtime/opencl/quirks.hpp"
+
+#include <algorithm>
+
+namespace spoke::core {
+namespace {
+
+using detail::device_code;
+
+spirv::Bytes image_of(const device_code& code) { return {code.image, code.image_size}; }
+
+/// The kernel, then all that it calls, directly or not.
+std::vector<const device_code*> with_imports(const device_code& kernel) {
+  std::vector<const device_code*> parts{&kernel};
+  for (std::size_t next = 0; next < parts.size(); ++next) {
+    const device_code& part = *parts[next];
+    for (const device_code* import : std::span(part.imports, spirv::peek_manifest(image_of(part)).imports.size()))
+      if (import != nullptr && std::ranges::count(parts, import) == 0) parts.push_back(import);
+  }
+  return parts;
+}
+
+spirv::LinkedKernel link(const device_code& kernel) {
+  std::vector<spirv::Image> images;
+  for (const device_code* part : with_imports(kernel)) images.push_back(spirv::decode_image(image_of(*part)));
+  return spirv::link(images.front(), std::span(images).subspan(1));
+}
+
+spirv::Target variant_target(const spirv::Manifest& manifest, const Device& device, bool narrow_ids) {
+  const Capabilities& has = device.capabilities();
+  spirv::Target target = target_for(has, device.route());
+  target.narrow_ids = narrow_ids;
+  target.sub_group_size = manifest.required_sub_group_size;
+  const bool wants_sub_groups = manifest.has(spirv::Feature::sub_groups) || target.sub_group_size != 0;
+  if (wants_sub_groups && target.sub_group_size != 1 && device.has_native_sub_groups()) {
+    target.khr_sub_groups = has.has_extension("cl_khr_subgroups") || has.has_c_feature("__opencl_c_subgroups");
+    target.intel_sub_groups = has.has_extension("cl_intel_subgroups");
+    target.khr_sub_group_shuffle = has.has_extension("cl_khr_subgroup_shuffle");
+    target.can_require_sub_group_size = has.has_extension("cl_intel_required_subgroup_size");
+  }
+  return target;
+}
+
+std::string common_options(const Capabilities& device) {
+  const bool exact = (device.single_config & opencl::fp_config::correctly_rounded_divide_sqrt) != 0;
+  // Some drivers print warnings, which would be about code that the user never wrote.
+  return exact ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+}
+
+/// The rest of the target follows from the device and the images.
+std::string cache_key(const device_code& code, const Device& device, const spirv::Target& target) {
+  std::string key = cache_key_for(device.capabilities()) + name_of(device.route());
+  if (target.narrow_ids) key += " narrow";
+  if (target.has_sub_groups()) key += " sub-groups";
+  for (const device_code* part : with_imports(code)) key += ' ' + spirv::peek_hash(image_of(*part)).hex();
+  return key;
+}
+
+/// An entry is the kernel's name, a zero byte, and the driver's binary.
+std::optional<opencl::Kernel> kernel_from_entry(const std::string& entry, const Device& device) {
+  const std::string name = entry.substr(0, entry.find('\0'));
+  const std::span binary(reinterpret_cast<const unsigned char*>(entry.data()), entry.size());
+  try {
+    return opencl::Kernel(opencl::Program::from_binary(device.driver(), binary.subspan(name.size() + 1),
+                                                       common_options(device.capabilities())),
+                          name);
+  } catch (const Error&) {
+    // A driver may be replaced without changing its version.
+    return std::nullopt;
+  }
+}
+
+GroupLimits group_limits(const Capabilities& device, const opencl::Kernel& kernel) {
+  return {device.type == DeviceType::cpu, device.compute_units,
+          std::min(kernel.max_group_size(), device.max_group_size), device.max_group_extents};
+}
+
+} // namespace
+
+BuiltKernel::BuiltKernel(const KernelCode& code, const Device& device, bool narrow_ids, opencl::Kernel kernel,
+                         BuiltKernel* next)
+    : code(code), device(device), narrow_ids(narrow_ids), limits(group_limits(device.capabilities(), kernel)),
+      max_groups(opencl::quirks::counts_groups_in_32_bits(device.capabilities()) ? UINT32_MAX : SIZE_MAX), next(next),
+      driver(std::move(kernel)) {}
+
+KernelCode::KernelCode(const device_code& code) : code_(code) {
+  try {
+    manifest_ = link(code).manifest;
+  } catch (const spirv::Error& error) {
+    throw Error(ErrorKind::build, std::string("cannot load a kernel: ") + error.what());
+  }
+  for (const spirv::Argument& argument : manifest_.arguments)
+    if (argument.kind == spirv::ArgumentKind::launch_range) checks_range_.at(argument.offset) = true;
+}
+
+KernelCode& KernelCode::of(device_code& code) {
+  const std::atomic_ref state(code.runtime_state);
+  void* known = state.load(std::memory_order_acquire);
+  if (known != nullptr) [[likely]]
+    return *static_cast<KernelCode*>(known);
+  std::unique_ptr<KernelCode> fresh(new KernelCode(code));
+  return state.compare_exchange_strong(known, fresh.get()) ? *fresh.release() : *static_cast<KernelCode*>(known);
+}
+
+std::string KernelCode::title() const { return "kernel '" + manifest_.name + "'"; }
+
+BuiltKernel* KernelCode::find(const Device& device, bool narrow_ids) const {
+  BuiltKernel* built = builds_.load(std::memory_order_acquire);
+  while (built != nullptr && (&built->device != &device || built->narrow_ids != narrow_ids)) built = built->next;
+  return built;
+}
+
+BuiltKernel& KernelCode::built_for(const Device& device, bool narrow_ids) {
+  if (BuiltKernel* built = find(device, narrow_ids)) [[likely]]
+    return *built;
+  const std::lock_guard lock(build_mutex_);
+  if (BuiltKernel* built = find(device, narrow_ids)) return *built;
+
+  const std::string on_device = "'" + device.capabilities().name + "'";
+  if (const std::string feature = missing_feature(manifest_, device); !feature.empty())
+    throw Error(ErrorKind::kernel_not_supported, title() + " needs " + feature + ", which " + on_device +
+                                                     " lacks. Choose another device, or a kernel that does without");
+  const std::string failed =
+      "cannot build " + title() + " for " + on_device + " by the " + name_of(device.route()) + " route: ";
+  try {
+    builds_ = new BuiltKernel(*this, device, narrow_ids, build(device, narrow_ids), builds_);
+  } catch (const spirv::Error& error) {
+    const bool unsupported = error.kind() == spirv::Error::Kind::unsupported;
+    throw Error(unsupported ? ErrorKind::kernel_not_supported : ErrorKind::build, failed + error.what());
+  } catch (const Error& error) {
+    throw Error(error.kind(), failed + error.what(), error.status());
+  }
+  return *builds_;
+}
+
+opencl::Kernel KernelCode::build(const Device& device, bool narrow_ids) const {
+  const spirv::Target target = variant_target(manifest_, device, narrow_ids);
+  const DiskCache cache = DiskCache::of_user();
+  const std::string key = cache_key(code_, device, target);
+  if (const std::optional<std::string> entry = cache.load(key)) {
+    const TraceSpan span("load from cache", [&] { return manifest_.name; });
+    if (std::optional<opencl::Kernel> kernel = kernel_from_entry(*entry, device)) return std::move(*kernel);
+  }
+
+  const TraceSpan span("build", [&] { return manifest_.name; });
+  const DriverInput input = translate(link(code_), target);
+  const std::string options =
+      common_options(device.capabilities()) + (input.options.empty() ? "" : " " + input.options);
+  const auto program = target.takes_spirv() ? opencl::Program::from_spirv(device.driver(), input.words, options)
+                                            : opencl::Program::from_source(device.driver(), input.source, options);
+  opencl::Kernel kernel(program, input.kernel_name);
+  if (cache.folder().empty()) return kernel;
+  if (const std::vector<unsigned char> binary = program.binary(); !binary.empty())
+    cache.store(key, (input.kernel_name + '\0').append(binary.begin(), binary.end()));
+  return kernel;
+}
+
+const spirv::Manifest& manifest_of(device_code& code) { return KernelCode::of(code).manifest(); }
+
+bool is_compatible(device_code& code, const Device& device) {
+  return missing_feature(manifest_of(code), device).empty();
+}
+
+KernelLimits limits_of(device_code& code, Device& device) {
+  BuiltKernel& built = KernelCode::of(code).built_for(device, true);
+  const std::size_t local_bytes = device.capabilities().local_bytes;
+  const std::lock_guard lock(built.mutex);
+  return {built.limits.max_size, built.driver.preferred_group_multiple(), built.driver.private_bytes(),
+          local_bytes - std::min(local_bytes, built.driver.own_local_bytes())};
+}
+
+} // namespace spoke::core

@@ -1,0 +1,60 @@
+// What the runtime keeps for each kernel: its manifest, and a build for each device and variant.
+#pragma once
+
+#include "runtime/core/device.hpp"
+#include "runtime/core/work_group.hpp"
+#include "runtime/opencl/program.hpp"
+#include "spirv/manifest.hpp"
+
+#include <atomic>
+#include <mutex>
+
+namespace spoke::core {
+
+class KernelCode;
+
+class BuiltKernel {
+public:
+  BuiltKernel(const KernelCode& code, const Device& device, bool narrow_ids, opencl::Kernel kernel, BuiltKernel* next);
+
+  const KernelCode& code;
+  const Device& device;
+  const bool narrow_ids;
+  const GroupLimits limits;
+  /// The most work-groups that one launch may have.
+  const std::size_t max_groups;
+  BuiltKernel* const next;
+
+  /// Held from setting the arguments until the driver has taken the launch.
+  std::mutex mutex;
+  opencl::Kernel driver;
+};
+
+/// Never destroyed. Thread safe, and lock free once a kernel is built.
+class KernelCode {
+public:
+  /// Decodes and links it on first use.
+  static KernelCode& of(detail::device_code& code);
+
+  const spirv::Manifest& manifest() const { return manifest_; }
+  /// Whether the kernel checks its id against the launch's range, by dimension.
+  const std::array<bool, 3>& checks_range() const { return checks_range_; }
+  /// "kernel 'name'".
+  std::string title() const;
+
+  /// From memory, else the disk cache, else the driver's compiler.
+  BuiltKernel& built_for(const Device& device, bool narrow_ids);
+
+private:
+  explicit KernelCode(const detail::device_code& code);
+  BuiltKernel* find(const Device& device, bool narrow_ids) const;
+  opencl::Kernel build(const Device& device, bool narrow_ids) const;
+
+  const detail::device_code& code_;
+  spirv::Manifest manifest_;
+  std::array<bool, 3> checks_range_{};
+  std::mutex build_mutex_;
+  std::atomic<BuiltKernel*> builds_{nullptr};
+};
+
+} // namespace spoke::core

@@ -1,0 +1,173 @@
+// The three stages of a launch: checking it, giving it its buffers' addresses, and handing it to the driver.
+#include "runtime/core/launch.hpp"
+
+#include "runtime/core/kernel.hpp"
+#include "runtime/core/stream.hpp"
+#include "runtime/core/trace.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace spoke::core {
+namespace {
+
+using spirv::ArgumentKind;
+
+[[noreturn]] void refuse(ErrorKind kind, const KernelCode& code, const std::string& reason) {
+  throw Error(kind, "cannot launch " + code.title() + ": " + reason);
+}
+
+bool has_narrow_ids(const Launch& launch, const Device& device) {
+  const std::size_t rounding = launch.has_groups ? 0 : device.capabilities().max_group_size;
+  return std::ranges::max(launch.global) < (std::size_t{1} << 31) - rounding;
+}
+
+Extents settle_group(const Launch& launch, const BuiltKernel& kernel) {
+  const auto& required = kernel.code.manifest().required_group_size;
+  if (required[0] == 0)
+    return launch.has_groups ? launch.local : choose_group(launch.global, kernel.code.checks_range(), kernel.limits);
+  const Extents group{required[0], std::max(required[1], 1U), std::max(required[2], 1U)};
+  const unsigned dimensions = std::max(launch.dimensions, group[2] > 1 ? 3U : group[1] > 1 ? 2U : 1U);
+  if (dimensions != launch.dimensions || (launch.has_groups && launch.local != group))
+    refuse(ErrorKind::nd_range, kernel.code,
+           "it requires the work-group " + describe_extents(group, dimensions) + ", not " +
+               describe_extents(launch.local, launch.dimensions));
+  return group;
+}
+
+Extents round_up(const Launch& launch, const Extents& group, const KernelCode& code) {
+  Extents global = launch.global;
+  std::size_t items = 1;
+  for (unsigned d = 0; d < launch.dimensions; ++d) {
+    const bool rounds = !launch.has_groups && code.checks_range()[d];
+    if ((rounds && __builtin_add_overflow(global[d], (group[d] - global[d] % group[d]) % group[d], &global[d])) ||
+        __builtin_mul_overflow(items, global[d], &items) || items > PTRDIFF_MAX)
+      refuse(ErrorKind::nd_range, code,
+             "the range " + describe_extents(launch.global, launch.dimensions) +
+                 " has 2^63 work-items or more; was an extent negative?");
+  }
+  return global;
+}
+
+std::size_t items_in(const Extents& extents) { return extents[0] * extents[1] * extents[2]; }
+
+std::size_t scratch_bytes(const LaunchStep& step) {
+  return step.kernel->code.manifest().scratch_bytes_per_item * (items_in(step.local) + 1);
+}
+
+void check_local_memory(const LaunchStep& step) {
+  const std::size_t offered = step.kernel->device.capabilities().local_bytes;
+  const std::size_t besides = scratch_bytes(step) + step.kernel->driver.own_local_bytes();
+  if (step.local_bytes <= offered && besides <= offered - step.local_bytes) return;
+  refuse(ErrorKind::memory_allocation, step.kernel->code,
+         "it asks for " + std::to_string(step.local_bytes) + " bytes of local memory" +
+             (besides != 0 ? " and needs " + std::to_string(besides) + " more itself" : "") + ", but the device has " +
+             std::to_string(offered) + ". Use smaller local accessors or work-groups");
+}
+
+std::uint64_t read_word(const LaunchStep& step, std::size_t offset, std::size_t bytes = 8) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, step.closure.data() + offset, bytes);
+  return word;
+}
+
+/// Its memory goes back to the pool with the lease, which is safe once the launch is in the stream.
+Temporary upload_closure(const LaunchStep& step, Stream& stream) {
+  Temporary copy = stream.temporaries().take(step.closure.size());
+  auto bytes = std::make_shared<std::vector<std::byte>>(step.closure.begin(), step.closure.end());
+  stream.keep_for_current(bytes);
+  stream.driver().copy(copy.address, bytes->data(), bytes->size());
+  return copy;
+}
+
+} // namespace
+
+LaunchStep prepare_launch(const Launch& launch, Device& device, std::pmr::memory_resource* memory) {
+  KernelCode& code = KernelCode::of(*launch.code);
+  if (launch.closure.size() < code.manifest().closure_size)
+    refuse(ErrorKind::kernel_argument, code,
+           "it was compiled for a closure of " + describe_bytes(code.manifest().closure_size) + " but given " +
+               describe_bytes(launch.closure.size()));
+  BuiltKernel& kernel = code.built_for(device, has_narrow_ids(launch, device));
+  const Extents local = settle_group(launch, kernel);
+  const Extents global = round_up(launch, local, code);
+  if (const std::string fault = group_fault(global, local, launch.dimensions, kernel.limits); !fault.empty())
+    refuse(ErrorKind::nd_range, code, fault);
+  if (items_in(global) / items_in(local) > kernel.max_groups)
+    refuse(ErrorKind::nd_range, code,
+           "this driver runs at most " + std::to_string(kernel.max_groups) +
+               " work-groups at once; use larger ones or several launches");
+
+  LaunchStep step{&kernel,
+                  std::pmr::vector<std::byte>(launch.closure.size(), memory),
+                  launch.dimensions,
+                  launch.global,
+                  global,
+                  local,
+                  launch.local_bytes};
+  std::ranges::copy(launch.closure, step.closure.begin());
+  check_local_memory(step);
+  return step;
+}
+
+void replace_tokens(LaunchStep& step, std::span<const Requirement> requirements, std::span<void* const> addresses) {
+  const auto replace = [&](std::size_t offset) {
+    const std::uint64_t word = read_word(step, offset);
+    if (!is_token(word)) return true;
+    const auto found = std::ranges::find(requirements, word, &Requirement::token);
+    if (found == requirements.end()) return false;
+    std::memcpy(step.closure.data() + offset, static_cast<const void*>(&addresses[found - requirements.begin()]),
+                sizeof word);
+    return true;
+  };
+  const spirv::Manifest& manifest = step.kernel->code.manifest();
+  for (const spirv::Argument& argument : manifest.arguments) {
+    if (argument.kind == ArgumentKind::maybe_pointer) replace(argument.offset);
+    if (argument.kind == ArgumentKind::pointer && !replace(argument.offset))
+      refuse(ErrorKind::kernel_argument, step.kernel->code,
+             "it uses an accessor that is not bound to this command group. Pass a placeholder accessor to "
+             "handler::require");
+  }
+  for (const std::uint32_t offset : manifest.pointer_offsets) replace(offset);
+}
+
+void enqueue_launch(const LaunchStep& step, Stream& stream) {
+  const spirv::Manifest& manifest = step.kernel->code.manifest();
+  const TraceSpan span("launch", [&] {
+    return manifest.name + ' ' + describe_extents(step.global, step.dimensions) + " in groups of " +
+           describe_extents(step.local, step.dimensions);
+  });
+  // Both may allocate, which must come before begin_arguments().
+  Temporary closure;
+  const void* trap_record = nullptr;
+  for (const spirv::Argument& argument : manifest.arguments) {
+    if (argument.kind == ArgumentKind::closure_buffer) closure = upload_closure(step, stream);
+    if (argument.kind == ArgumentKind::trap_record) trap_record = stream.traps().record_for(step.kernel->code);
+  }
+
+  const std::lock_guard lock(step.kernel->mutex);
+  opencl::Kernel& kernel = step.kernel->driver;
+  kernel.begin_arguments(manifest.has(spirv::Feature::indirect_access));
+  unsigned index = 0;
+  for (const spirv::Argument& argument : manifest.arguments) {
+    switch (argument.kind) {
+    case ArgumentKind::value:
+      kernel.set_value(index, read_word(step, argument.offset, argument.size), argument.size);
+      break;
+    case ArgumentKind::pointer:
+      kernel.set_pointer(index, reinterpret_cast<const void*>(read_word(step, argument.offset)));
+      break;
+    case ArgumentKind::maybe_pointer: kernel.set_value(index, read_word(step, argument.offset), 8); break;
+    case ArgumentKind::closure_buffer: kernel.set_pointer(index, closure.address); break;
+    // OpenCL refuses local arguments of no size.
+    case ArgumentKind::local_memory: kernel.set_local(index, std::max<std::size_t>(step.local_bytes, 1)); break;
+    case ArgumentKind::group_scratch: kernel.set_local(index, std::max<std::size_t>(scratch_bytes(step), 1)); break;
+    case ArgumentKind::launch_range: kernel.set_value(index, step.range[argument.offset], 8); break;
+    case ArgumentKind::trap_record: kernel.set_pointer(index, trap_record); break;
+    }
+    ++index;
+  }
+  stream.driver().launch(kernel, step.dimensions, step.global, step.local);
+}
+
+} // namespace spoke::core

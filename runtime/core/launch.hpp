@@ -1,0 +1,19 @@
+// The three stages of a launch: checking it, giving it its buffers' addresses, and handing it to the driver.
+#pragma once
+
+#include "runtime/core/batch.hpp"
+
+namespace spoke::core {
+
+class Stream;
+
+/// Builds the kernel if need be, and settles the work-group. The launch is not empty.
+LaunchStep prepare_launch(const Launch& launch, Device& device, std::pmr::memory_resource* memory);
+
+/// Throws ErrorKind::kernel_argument for a pointer that holds a token of no requirement.
+void replace_tokens(LaunchStep& step, std::span<const Requirement> requirements, std::span<void* const> addresses);
+
+/// Only for Stream::issue().
+void enqueue_launch(const LaunchStep& step, Stream& stream);
+
+} // namespace spoke::core

@@ -1,0 +1,135 @@
+// Submits work to one device.
+#include "runtime/core/queue.hpp"
+
+#include "runtime/core/buffer_state.hpp"
+#include "runtime/core/deferred_release.hpp"
+#include "runtime/core/stream.hpp"
+#include "runtime/core/trace.hpp"
+
+#include <utility>
+
+namespace spoke::core {
+namespace {
+
+Stream& stream_for(const Context& context, Device& device, bool profiling) {
+  context.require(device);
+  return Stream::lease(device, profiling);
+}
+
+bool all_precede(std::span<const EventPtr> events, const Stream& stream) {
+  return std::ranges::all_of(events, [&](const EventPtr& event) { return !event || event->precedes(&stream); });
+}
+
+bool is_for_host(const Submission& submission) { return submission.on_host || submission.host_task; }
+
+} // namespace
+
+Queue::Queue(std::shared_ptr<Context> context, Device& device, Options options)
+    : context_(std::move(context)), device_(device), options_(std::move(options)),
+      stream_(stream_for(*context_, device, options_.profiling)) {}
+
+Queue::~Queue() { stream_.give_back(); }
+
+EventPtr Queue::submit(Submission&& submission) {
+  // Holds all that a usual submission needs, so that only its event is allocated.
+  std::array<std::byte, 2048> stack;
+  std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
+  Batch batch(&memory);
+  batch.add(submission.commands, device_);
+  batch.keep_alive.assign(submission.keep_alive.begin(), submission.keep_alive.end());
+  release_finished();
+
+  auto event = std::make_shared<Event>();
+  event->queue = weak_from_this();
+  event->profiled = options_.profiling;
+  if (event->profiled) event->times.submitted = host_time();
+
+  const std::lock_guard lock(submit_mutex_);
+  const bool after_all = options_.in_order || submission.after_all;
+  if (submission.requirements.empty() && !is_for_host(submission) && all_precede(submission.dependencies, stream_) &&
+      (!after_all || all_precede(held_, stream_))) {
+    batch.bind({}, {});
+    stream_.issue(batch, event);
+  } else {
+    submit_to_graph(submission, batch, event);
+  }
+  if (options_.in_order) held_.clear();
+  if (!event->precedes(&stream_)) remember_held(event);
+  return event;
+}
+
+void Queue::submit_to_graph(Submission& submission, Batch& batch, const EventPtr& event) {
+  std::pmr::memory_resource* memory = batch.steps.get_allocator().resource();
+  Stream* stream = is_for_host(submission) ? nullptr : &stream_;
+  const std::shared_ptr<Queue> self = shared_from_this();
+  Dependencies dependencies(memory);
+  for (const EventPtr& dependency : submission.dependencies)
+    if (dependency) dependencies.push_back(dependency);
+
+  Graph graph;
+  if (options_.in_order || submission.after_all) {
+    dependencies.insert(dependencies.end(), held_.begin(), held_.end());
+    if (EventPtr tail = stream == nullptr ? stream_.tail() : nullptr) dependencies.push_back(std::move(tail));
+  }
+  BufferUses uses(graph, submission.requirements, stream != nullptr ? &device_ : nullptr, memory);
+  batch.bind(submission.requirements, uses.addresses());
+  uses.commit(graph, event, self, stream, dependencies);
+  if (stream != nullptr && all_precede(dependencies, stream_)) {
+    // The stream would take these references for someone's interest in the events.
+    dependencies.clear();
+    stream_.issue(batch, event);
+    return;
+  }
+
+  Work work{self, stream, batch, {submission.temporaries.begin(), submission.temporaries.end()}, {}};
+  if (submission.host_task)
+    work.task = [task = std::exchange(submission.host_task, nullptr),
+                 addresses = std::vector(uses.addresses().begin(), uses.addresses().end())] { task(addresses); };
+  graph.add(event, std::move(work), dependencies);
+}
+
+void Queue::remember_held(const EventPtr& event) {
+  if (held_.size() >= prune_held_at_) {
+    std::erase_if(held_, [&](const EventPtr& earlier) { return earlier->precedes(&stream_); });
+    prune_held_at_ = 2 * held_.size() + 8;
+  }
+  held_.push_back(event);
+}
+
+std::vector<EventPtr> Queue::still_held() {
+  const std::lock_guard lock(submit_mutex_);
+  std::erase_if(held_, [&](const EventPtr& event) { return event->precedes(&stream_); });
+  return held_;
+}
+
+void Queue::wait() {
+  for (const EventPtr& event : still_held()) core::wait(event);
+  if (const EventPtr tail = stream_.tail()) stream_.wait(*tail);
+  release_all_finished();
+  for (std::exception_ptr& error : stream_.take_errors()) add_error(std::move(error));
+}
+
+bool Queue::idle() {
+  if (!still_held().empty()) return false;
+  const EventPtr tail = stream_.tail();
+  return !tail || status(tail) == Status::complete;
+}
+
+void Queue::report_errors() {
+  std::vector<std::exception_ptr> errors = stream_.take_errors();
+  {
+    const std::lock_guard lock(errors_mutex_);
+    errors.insert(errors.begin(), errors_.begin(), errors_.end());
+    errors_.clear();
+  }
+  if (!errors.empty() && options_.on_errors) options_.on_errors(std::move(errors));
+}
+
+Temporary Queue::temporary(std::size_t bytes) { return stream_.temporaries().take(bytes); }
+
+void Queue::add_error(std::exception_ptr error) {
+  const std::lock_guard lock(errors_mutex_);
+  errors_.push_back(std::move(error));
+}
+
+} // namespace spoke::core

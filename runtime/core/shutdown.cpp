@@ -1,0 +1,68 @@
+// Lets a process exit with work in flight.
+#include "runtime/core/shutdown.hpp"
+
+#include "runtime/core/graph.hpp"
+#include "runtime/core/stream.hpp"
+
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <thread>
+
+namespace spoke::core {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// A forked child has none of the threads that would do the work.
+std::atomic<pid_t> process_with_work{0};
+/// The graph's progress when it was last given up on, so that nobody waits for it twice.
+std::atomic<std::uint64_t> stalled_at{UINT64_MAX};
+
+void finish_streams() {
+  for (const EventPtr& tail : Stream::unfinished_tails()) tail->stream->wait(*tail);
+}
+
+void finish_work() {
+  if (process_with_work != getpid()) return;
+  std::uint64_t progress = Graph().progress();
+  for (auto last_progress = Clock::now();; std::this_thread::sleep_for(std::chrono::microseconds(200))) {
+    finish_streams();
+    const Graph graph;
+    if (graph.unfinished_work().empty() || graph.progress() == stalled_at) return;
+    if (graph.progress() != progress) last_progress = Clock::now();
+    progress = graph.progress();
+    if (Clock::now() - last_progress > std::chrono::seconds(1)) stalled_at = progress;
+  }
+}
+
+void shut_down() {
+  if (process_with_work == getpid()) {
+    finish_work();
+    Graph().abandon();
+    finish_streams();
+  }
+  opencl::abandon_drivers();
+}
+
+/// A driver that compiles on its own threads makes static objects long after atexit() was called here, and those are
+/// destroyed first. Only the exiting thread's thread-local objects go earlier still.
+struct EarlyFinish {
+  ~EarlyFinish() { finish_work(); }
+};
+
+void finish_early_on_main_thread() {
+  if (gettid() != getpid()) return;
+  thread_local const EarlyFinish early;
+}
+
+[[gnu::constructor]] void on_load() { finish_early_on_main_thread(); }
+
+} // namespace
+
+void finish_work_at_exit() {
+  if (process_with_work.exchange(getpid()) == 0) std::atexit(shut_down);
+}
+
+} // namespace spoke::core

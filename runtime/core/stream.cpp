@@ -1,0 +1,187 @@
+// An in-order driver queue that only ever holds work which the device can finish by itself.
+#include "runtime/core/stream.hpp"
+
+#include "runtime/core/deferred_release.hpp"
+#include "runtime/core/launch.hpp"
+#include "runtime/core/trace.hpp"
+#include "runtime/core/transfer.hpp"
+#include "runtime/opencl/device.hpp"
+#include "runtime/opencl/quirks.hpp"
+
+#include <thread>
+#include <utility>
+
+namespace spoke::core {
+namespace {
+
+constexpr std::uint64_t spin_nanoseconds = 50'000;
+
+/// Whether the event completed within a short while.
+bool spin_on(_cl_event* event) {
+  for (const std::uint64_t end = host_time() + spin_nanoseconds; host_time() < end; std::this_thread::yield())
+    if (opencl::progress_of(event) == opencl::Progress::complete) return true;
+  return false;
+}
+
+} // namespace
+
+Stream::Stream(Device& device, bool profiling)
+    : device_(device), profiling_(profiling),
+      always_record_(profiling || opencl::quirks::is_faster_with_events(device.capabilities())),
+      spin_first_(opencl::quirks::wakes_slowly(device.capabilities())), temporaries_(device), traps_(device),
+      driver_(device.driver(), profiling) {
+  if (!profiling) return;
+  // A marker is stamped as it is queued. Of several tries, the quickest says best when that was.
+  std::uint64_t quickest = UINT64_MAX;
+  for (int attempt = 0; attempt < 4; ++attempt) {
+    const std::uint64_t before = host_time();
+    const opencl::Event marker = driver_.marker();
+    const std::uint64_t took = host_time() - before;
+    opencl::wait_for(marker.get());
+    if (took < quickest) clock_offset_ = before - opencl::queued_time(marker.get());
+    quickest = std::min(quickest, took);
+  }
+}
+
+bool Stream::shares_context_with(const Stream& other) const {
+  return &device_.driver().context() == &other.device_.driver().context();
+}
+
+_cl_event* Stream::driver_event(Event& event) {
+  if (!event.driver_events.last) {
+    event.driver_events.last = driver_.marker();
+    driver_.flush();
+  }
+  return event.driver_events.last.get();
+}
+
+/// A program that kept or waited for the last event will likely do so with the next, and an event that comes with its
+/// command costs less than a marker.
+bool Stream::should_record(const Batch& batch) {
+  const bool tail_is_kept = tail_.use_count() > 1 && !tail_->is_complete();
+  if (tail_is_kept) driver_event(*tail_);
+  return std::exchange(tail_was_awaited_, false) || tail_is_kept || always_record_ || !batch.keep_alive.empty();
+}
+
+void Stream::enqueue(const Batch& batch, std::span<_cl_event* const> others) {
+  if (should_record(batch)) driver_.start_recording();
+  if (!others.empty()) driver_.wait_for(others);
+  for (const Step& step : batch.steps) {
+    if (const auto* launch = std::get_if<LaunchStep>(&step))
+      enqueue_launch(*launch, *this);
+    else if (const auto* copy = std::get_if<Copy>(&step))
+      enqueue_copy(*copy, *this);
+    else
+      enqueue_fill(std::get<FillStep>(step), *this);
+  }
+  driver_.flush();
+}
+
+void Stream::issue(const Batch& batch, const EventPtr& event, std::span<const EventPtr> others) {
+  std::vector<_cl_event*> driver_others;
+  for (const EventPtr& other : others) {
+    other->stream->pin(*other);
+    if (!other->is_complete()) driver_others.push_back(other->driver_events.last.get());
+  }
+
+  const std::lock_guard lock(mutex_);
+  std::exception_ptr failure;
+  try {
+    enqueue(batch, driver_others);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  event->driver_events = driver_.stop_recording();
+  event->stream = this;
+  event->position = ++issued_;
+  event->failure = failure;
+  tail_ = event;
+  event->advance(Event::Stage::issued);
+
+  for (const auto& object : batch.keep_alive) kept_.push_back(object);
+  for (auto& object : kept_) release_after({event}, std::move(object));
+  kept_.clear();
+  if (failure) std::rethrow_exception(failure);
+  if (profiling_) driver_event(*event);
+}
+
+void Stream::keep_for_current(std::shared_ptr<const void> object) { kept_.push_back(std::move(object)); }
+
+EventPtr Stream::tail() {
+  const std::lock_guard lock(mutex_);
+  return tail_;
+}
+
+void Stream::reach(std::uint64_t position) {
+  std::uint64_t known = reached_.load();
+  while (known < position && !reached_.compare_exchange_weak(known, position)) {
+  }
+}
+
+void Stream::fail(Event& event) {
+  const std::lock_guard lock(mutex_);
+  if (!has_reached(event.position)) failures_.push_back(std::current_exception());
+  reach(event.position);
+}
+
+void Stream::wait(Event& event) {
+  if (has_reached(event.position)) return;
+  const TraceSpan span("wait");
+  std::unique_lock lock(mutex_);
+  _cl_event* recorded = event.driver_events.last.get();
+  tail_was_awaited_ = true;
+  lock.unlock();
+  try {
+    if (recorded == nullptr)
+      driver_.finish();
+    else if (!spin_first_ || !spin_on(recorded))
+      opencl::wait_for(recorded);
+    reach(event.position);
+  } catch (const Error&) {
+    fail(event);
+  }
+}
+
+void Stream::pin(Event& event) {
+  if (has_reached(event.position)) return;
+  try {
+    const std::lock_guard lock(mutex_);
+    driver_event(event);
+  } catch (const Error&) {
+    // With no marker to be had, waiting now is the only way to keep the order.
+    wait(event);
+  }
+}
+
+Status Stream::poll(Event& event) {
+  pin(event);
+  if (has_reached(event.position)) return Status::complete;
+  try {
+    const opencl::Progress progress = opencl::progress_of(event.driver_events.last.get());
+    if (progress != opencl::Progress::complete)
+      return progress == opencl::Progress::running ? Status::running : Status::submitted;
+    reach(event.position);
+  } catch (const Error&) {
+    fail(event);
+  }
+  return Status::complete;
+}
+
+Times Stream::times(Event& event) {
+  std::unique_lock lock(mutex_);
+  _cl_event* last = driver_event(event);
+  _cl_event* first = event.driver_events.first ? event.driver_events.first.get() : last;
+  lock.unlock();
+  opencl::wait_for(last);
+  return {event.times.submitted, opencl::start_time(first) + clock_offset_, opencl::end_time(last) + clock_offset_};
+}
+
+std::vector<std::exception_ptr> Stream::take_errors() {
+  std::vector<std::exception_ptr> errors = traps_.take_errors();
+  const std::lock_guard lock(mutex_);
+  for (std::exception_ptr& failure : failures_) errors.push_back(std::move(failure));
+  failures_.clear();
+  return errors;
+}
+
+} // namespace spoke::core

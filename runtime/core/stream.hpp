@@ -1,0 +1,77 @@
+// An in-order driver queue that only ever holds work which the device can finish by itself.
+//
+// Work is numbered as it is issued, so an event needs nothing from the driver until someone asks about it. Whatever
+// waits for the host stays in the graph, so finishing a stream never waits for a host task.
+#pragma once
+
+#include "runtime/core/batch.hpp"
+#include "runtime/core/event_state.hpp"
+#include "runtime/core/temporary_pool.hpp"
+#include "runtime/core/traps.hpp"
+
+namespace spoke::core {
+
+/// Never destroyed, so that events can outlive their queue. Thread safe.
+class Stream {
+public:
+  /// For one queue at a time; it may be one that an earlier queue gave back.
+  static Stream& lease(Device& device, bool profiling);
+  void give_back();
+  /// For the runtime's own transfers.
+  static Stream& of_runtime(Device& device);
+  /// The last event of each stream that is not known to have finished.
+  static std::vector<EventPtr> unfinished_tails();
+
+  Device& device() const { return device_; }
+  TemporaryPool& temporaries() { return temporaries_; }
+  Traps& traps() { return traps_; }
+  bool shares_context_with(const Stream& other) const;
+
+  /// Runs the batch after `others`, which were issued to streams of the same context.
+  /// The event counts as issued even if this throws.
+  void issue(const Batch& batch, const EventPtr& event, std::span<const EventPtr> others = {});
+  /// These two are for the steps that issue() calls.
+  opencl::CommandQueue& driver() { return driver_; }
+  void keep_for_current(std::shared_ptr<const void> object);
+
+  /// The last event issued; null if there is none.
+  EventPtr tail();
+  bool has_reached(std::uint64_t position) const { return reached_.load(std::memory_order_acquire) >= position; }
+
+  // For events issued to this stream. A failure of the driver is recorded, and the work then counts as complete.
+  void wait(Event& event);
+  Status poll(Event& event);
+  /// Makes sure that waiting for the event will not also wait for work issued from now on.
+  void pin(Event& event);
+  /// The event is complete.
+  Times times(Event& event);
+
+  /// The driver's failures and the kernels' traps since the last call.
+  std::vector<std::exception_ptr> take_errors();
+
+private:
+  Stream(Device& device, bool profiling);
+  _cl_event* driver_event(Event& event);
+  bool should_record(const Batch& batch);
+  void enqueue(const Batch& batch, std::span<_cl_event* const> others);
+  void reach(std::uint64_t position);
+  void fail(Event& event);
+
+  Device& device_;
+  const bool profiling_, always_record_, spin_first_;
+  /// Added to the device's times to get the host's.
+  std::uint64_t clock_offset_ = 0;
+  TemporaryPool temporaries_;
+  Traps traps_;
+  std::atomic<std::uint64_t> reached_{0};
+
+  std::mutex mutex_;
+  opencl::CommandQueue driver_;
+  std::uint64_t issued_ = 0;
+  EventPtr tail_;
+  bool tail_was_awaited_ = false;
+  std::vector<std::shared_ptr<const void>> kept_;
+  std::vector<std::exception_ptr> failures_;
+};
+
+} // namespace spoke::core

@@ -1,0 +1,61 @@
+// Turns a linked kernel into what one device's driver takes.
+#include "runtime/core/translate.hpp"
+
+#include "spirv/adapt.hpp"
+#include "spirv/binary.hpp"
+#include "spirv/opencl_c.hpp"
+
+#include <algorithm>
+
+namespace spoke::core {
+
+spirv::Target target_for(const Capabilities& device, Route route) {
+  spirv::Target target;
+  if (route == Route::spirv)
+    target.spirv_version = spirv::spirv_version(device.spirv_version / 100, device.spirv_version / 10 % 10);
+  target.opencl_c_version = std::max(120U, device.opencl_c_version / 100 * 100);
+  target.opencl_c_version = std::min(300U, target.opencl_c_version);
+  target.fp64 = device.fp64;
+  target.fp16 = device.fp16;
+  target.int64_base_atomics = device.atomic64;
+  target.int64_extended_atomics = device.has_extension("cl_khr_int64_extended_atomics");
+
+  namespace ordering = opencl::ordering;
+  constexpr std::uint64_t all_orders = ordering::acq_rel | ordering::seq_cst | ordering::device;
+  target.ordered_atomics = (device.atomic_capabilities & device.fence_capabilities & all_orders) == all_orders;
+  target.fp32_atomics = {device.fp32_atomic_add, device.fp32_atomic_min_max};
+  target.fp64_atomics = {device.fp64_atomic_add, device.fp64_atomic_min_max};
+  target.wrap_decorations = device.has_extension("cl_khr_spirv_no_integer_wrap_decoration");
+  target.expect_assume = device.has_extension("cl_khr_expect_assume");
+  return target;
+}
+
+std::string missing_feature(const spirv::Manifest& manifest, const Device& device) {
+  using spirv::Feature;
+  const Capabilities& has = device.capabilities();
+  if (manifest.has(Feature::fp64) && !has.fp64) return "double (aspect fp64)";
+  if (manifest.has(Feature::fp16) && !has.fp16) return "half (aspect fp16)";
+  if (manifest.has(Feature::atomic64) && !has.atomic64) return "64-bit atomics (aspect atomic64)";
+
+  if (const std::size_t size = manifest.required_sub_group_size;
+      size > 1 && std::ranges::count(device.sub_group_sizes(), size) == 0)
+    return "sub-groups of " + std::to_string(size);
+
+  const auto& required = manifest.required_group_size;
+  std::uint64_t items = 1;
+  for (std::size_t d = 0; d < 3; ++d) {
+    items *= required[d];
+    if (required[d] > has.max_group_extents[d] || items > has.max_group_size)
+      return "work-groups of " + describe_extents({required[0], required[1], required[2]}, 3);
+  }
+  return "";
+}
+
+DriverInput translate(spirv::LinkedKernel kernel, const spirv::Target& target) {
+  spirv::adapt(kernel.module, target);
+  if (target.takes_spirv()) return {spirv::write_binary(kernel.module), "", "", kernel.module.entry_points.at(0).name};
+  spirv::OpenClSource source = spirv::write_opencl_c(kernel.module, target);
+  return {{}, std::move(source.text), std::move(source.options), source.kernel_names.at(0)};
+}
+
+} // namespace spoke::core

@@ -1,0 +1,27 @@
+// Turns a linked kernel into what one device's driver takes.
+#pragma once
+
+#include "runtime/core/device.hpp"
+#include "spirv/link.hpp"
+#include "spirv/target.hpp"
+
+namespace spoke::core {
+
+/// What the device offers by that route. Sub-groups and the variant are left unset.
+spirv::Target target_for(const Capabilities& device, Route route);
+
+/// Why the kernel cannot run on the device, naming the feature; empty if it can.
+std::string missing_feature(const spirv::Manifest& manifest, const Device& device);
+
+struct DriverInput {
+  /// One of these is empty.
+  std::vector<std::uint32_t> words;
+  std::string source;
+  std::string options;
+  std::string kernel_name;
+};
+
+/// Throws spirv::Error.
+DriverInput translate(spirv::LinkedKernel kernel, const spirv::Target& target);
+
+} // namespace spoke::core

@@ -1,0 +1,38 @@
+// The words in which a stream's kernels report the traps that they reached.
+#include "runtime/core/traps.hpp"
+
+#include "runtime/core/kernel.hpp"
+
+#include <algorithm>
+
+namespace spoke::core {
+
+std::uint32_t* Traps::record_for(const KernelCode& code) {
+  constexpr std::size_t records_per_page = 1024;
+  const std::lock_guard lock(mutex_);
+  if (const auto known = records_.find(&code); known != records_.end()) return known->second;
+  if (records_.size() == pages_.size() * records_per_page)
+    pages_.push_back(require_memory(&device_, MemoryKind::host, records_per_page * sizeof(std::uint32_t)));
+  auto* record = reinterpret_cast<std::uint32_t*>(pages_.back().get()) + records_.size() % records_per_page;
+  *record = 0;
+  return records_[&code] = record;
+}
+
+std::vector<std::exception_ptr> Traps::take_errors() {
+  std::vector<std::exception_ptr> errors;
+  const std::lock_guard lock(mutex_);
+  if (opencl::drivers_abandoned()) return errors;
+  for (const auto& [code, record] : records_) {
+    const std::atomic_ref word(*record);
+    if (word.load(std::memory_order_relaxed) == 0) continue;
+    const std::uint32_t reached = word.exchange(0);
+    const std::vector<spirv::Trap>& traps = code->manifest().traps;
+    const auto trap = std::ranges::find(traps, reached, &spirv::Trap::code);
+    const std::string message = trap != traps.end() ? trap->message : "trap " + std::to_string(reached);
+    errors.push_back(
+        std::make_exception_ptr(Error(ErrorKind::kernel, "a work-item of " + code->title() + " stopped: " + message)));
+  }
+  return errors;
+}
+
+} // namespace spoke::core

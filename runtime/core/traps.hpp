@@ -1,0 +1,32 @@
+// The words in which a stream's kernels report the traps that they reached.
+#pragma once
+
+#include "runtime/core/raw_memory.hpp"
+
+#include <exception>
+#include <mutex>
+#include <unordered_map>
+
+namespace spoke::core {
+
+class KernelCode;
+
+/// Thread safe.
+class Traps {
+public:
+  explicit Traps(const Device& device) : device_(device) {}
+
+  /// Host-visible, and the same for each launch of the kernel.
+  std::uint32_t* record_for(const KernelCode& code);
+
+  /// An error for each record that is set, which is cleared.
+  std::vector<std::exception_ptr> take_errors();
+
+private:
+  const Device& device_;
+  std::mutex mutex_;
+  std::vector<RawMemory> pages_;
+  std::unordered_map<const KernelCode*, std::uint32_t*> records_;
+};
+
+} // namespace spoke::core

@@ -1,0 +1,72 @@
+// An in-order driver queue, and the driver's events.
+#pragma once
+
+#include "runtime/opencl/handles.hpp"
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+namespace spoke::opencl {
+
+class Device;
+class Kernel;
+class Memory;
+
+using Event = Handle<_cl_event>;
+
+enum class Progress : std::uint8_t { queued, running, complete };
+
+/// Both throw if the command failed.
+Progress progress_of(_cl_event* event);
+void wait_for(_cl_event* event);
+
+/// Nanoseconds on the device's clock.
+std::uint64_t start_time(_cl_event* event);
+std::uint64_t end_time(_cl_event* event);
+std::uint64_t queued_time(_cl_event* event);
+
+/// Only finish() may be called while another thread uses it.
+class CommandQueue {
+public:
+  CommandQueue(Device& device, bool profiling);
+
+  Device& device() const { return device_; }
+
+  struct Recording {
+    /// Null unless there was more than one command.
+    Event first;
+    /// Null if there was none.
+    Event last;
+  };
+  /// Commands get an event only between these two calls.
+  void start_recording() { recording_ = true; }
+  Recording stop_recording();
+
+  void launch(const Kernel& kernel, unsigned dimensions, const std::array<std::size_t, 3>& global,
+              const std::array<std::size_t, 3>& local);
+  void copy(void* to, const void* from, std::size_t bytes);
+  /// With the limits of Memory::fill().
+  void fill(void* to, std::span<const std::byte> pattern, std::size_t bytes);
+  /// Runs on a thread of the driver, and must not throw. It needs Capabilities::native_kernels.
+  void call(std::function<void()> function);
+  /// Holds later commands back for events of other queues in the same context. Those must have been flushed.
+  void wait_for(std::span<_cl_event* const> events);
+  /// Completes when all commands so far have.
+  Event marker();
+
+  void flush();
+  void finish();
+
+private:
+  template <class Enqueue> void enqueue(Enqueue enqueue_with_event);
+
+  Device& device_;
+  Memory& memory_;
+  Handle<_cl_command_queue> handle_;
+  bool recording_ = false;
+  Recording recorded_;
+};
+
+} // namespace spoke::opencl

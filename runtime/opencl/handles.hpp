@@ -1,0 +1,30 @@
+// Owning pointers to driver objects, usable without OpenCL's headers.
+#pragma once
+
+#include <memory>
+
+struct _cl_platform_id;
+struct _cl_device_id;
+struct _cl_context;
+struct _cl_command_queue;
+struct _cl_event;
+struct _cl_program;
+struct _cl_kernel;
+
+namespace spoke::opencl {
+
+/// From now on nothing is released or freed: the process is ending, and drivers may have torn themselves down.
+void abandon_drivers();
+bool drivers_abandoned();
+
+struct Release {
+  void operator()(_cl_context* context) const;
+  void operator()(_cl_command_queue* queue) const;
+  void operator()(_cl_event* event) const;
+  void operator()(_cl_program* program) const;
+  void operator()(_cl_kernel* kernel) const;
+};
+
+template <class Object> using Handle = std::unique_ptr<Object, Release>;
+
+} // namespace spoke::opencl
