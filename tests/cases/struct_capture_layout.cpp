@@ -5,7 +5,7 @@
 #include <sycl/sycl.hpp>
 #include <vector>
 
-enum class boundary : std::uint8_t { open = 3, wall = 200 };
+enum class boundary : std::uint8_t { none = 0, open = 3, wall = 200 };
 struct empty_policy {};
 struct tagged {
   char tag;

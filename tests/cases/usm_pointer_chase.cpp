@@ -18,7 +18,7 @@ inline int value_of(int list, int k, int j) { return 100 * list + 10 * k + j; }
 int main() {
   sycl::queue q;
   std::vector<void*> owned;
-  auto keep = [&](auto* p) { return owned.push_back(p), p; };
+  auto keep = [&](auto* p) { return owned.push_back(static_cast<void*>(p)), p; };
 
   // Every node and payload is its own allocation; payloads rotate through the three USM kinds.
   const sycl::usm::alloc kinds[3] = {sycl::usm::alloc::device, sycl::usm::alloc::shared, sycl::usm::alloc::host};
@@ -28,8 +28,8 @@ int main() {
     node* next = nullptr;
     nodes[l].resize(length_of(l));
     for (int k = length_of(l) - 1; k >= 0; --k) {
-      std::vector<int> values;
-      for (int j = 0; j < count_of(l, k); ++j) values.push_back(value_of(l, k, j));
+      std::vector<int> values(count_of(l, k));
+      for (int j = 0; j < count_of(l, k); ++j) values[j] = value_of(l, k, j);
       int* payload = keep(sycl::malloc<int>(values.size() + 3, q, kinds[(l + k) % 3])) + 3;
       q.copy(values.data(), payload, values.size()).wait();
       const node image{next, payload, count_of(l, k)};

@@ -3,6 +3,7 @@
 
 #include "tests/differential/harness/case.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <type_traits>
@@ -127,9 +128,9 @@ template <class Float, class T> Float to_float(T a) {
 
 template <class T, class Float> T to_integer(Float a) {
   constexpr Float limit = [] {
+    const u32 exponent = std::min<u32>(bits<T> - is_signed<T>, std::numeric_limits<Float>::max_exponent - 1);
     Float power = 1;
-    for (u32 bit = is_signed<T>; bit < bits<T> && bit < std::numeric_limits<Float>::max_exponent - 1U; ++bit)
-      power *= 2;
+    for (u32 bit = 0; bit < exponent; ++bit) power *= 2;
     return power;
   }();
   return a < limit && a > (is_signed<T> ? -limit : Float(-1)) ? T(a) : T(1);

@@ -57,7 +57,7 @@ public:
   }
   Mirror(const Mirror&) = delete;
   Mirror& operator=(const Mirror&) = delete;
-  ~Mirror() { sycl::free(device_, queue_); }
+  ~Mirror() { sycl::free(static_cast<void*>(device_), queue_); }
 
   T* get() const { return device_; }
   void copy_back() const { queue_.copy(device_, host_.data(), host_.size()).wait(); }
