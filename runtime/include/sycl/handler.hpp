@@ -121,6 +121,7 @@ public:
 
 private:
   friend struct spoke::detail::internals;
+  friend class queue;
   using record = spoke::detail::accessor_record;
 
   handler(spoke::detail::internals, spoke::detail::CommandGroup& group) noexcept : state_(group) {}

@@ -145,9 +145,9 @@ SPOKE_DESCRIPTOR(device, partition_affinity_domains, std::vector<partition_affin
 SPOKE_DESCRIPTOR(device, partition_type_property, partition_property);
 SPOKE_DESCRIPTOR(device, partition_type_affinity_domain, partition_affinity_domain);
 
-template <int Dimensions = 3> struct max_work_item_sizes {
+template <int Dimensions = 3> struct SPOKE_API max_work_item_sizes {
   using return_type = range<Dimensions>;
-  SPOKE_API static return_type of(const sycl::device& subject);
+  static return_type of(const sycl::device& subject);
 };
 } // namespace device
 

@@ -1,0 +1,56 @@
+// What the copies of a sycl::buffer share, and the storage that its sub-buffers share with it.
+#pragma once
+
+#include "runtime/core/buffer.hpp"
+#include "runtime/sycl/shared_object.hpp"
+
+#include <spoke/detail/buffer_state.hpp>
+
+#include <memory>
+
+namespace spoke::detail {
+
+/// Where a buffer's final contents go.
+struct FinalData {
+  bool write_back = true;
+  /// Whether set_final_data() was called. Then `writer` is null for "nowhere".
+  bool redirected = false;
+  std::unique_ptr<final_writer> writer;
+};
+
+/// The loss of its last owner is the blocking write-back. So only buffers, host accessors and a group that is being
+/// submitted may own it; an accessor for a command, which can live on inside a host task, holds it weakly.
+struct Storage {
+  Storage(const core::Buffer::Options& options, bool is_borrowed, sycl::property_list given)
+      : core(options), borrowed(is_borrowed), properties(std::move(given)) {}
+
+  core::Buffer core;
+  /// Whether the host memory is the user's, and so the place for the final contents unless they are redirected.
+  bool borrowed;
+  sycl::property_list properties;
+  FinalData final_data;
+};
+
+struct BufferState final : shared_object {
+  BufferState(std::shared_ptr<Storage> shared, std::size_t start, std::size_t size, bool is_part)
+      : storage(std::move(shared)), offset(start), bytes(size), is_sub_buffer(is_part) {}
+  ~BufferState() override;
+
+  std::shared_ptr<Storage> storage;
+  std::size_t offset, bytes;
+  bool is_sub_buffer;
+  /// Only of a sub-buffer.
+  FinalData final_data;
+};
+
+/// Destroys a host task's function object. That may hold the last copy of a buffer, which would wait for the very
+/// task that is ending, so the waiting of such a buffer moves to another thread.
+class HostTaskTeardown {
+public:
+  HostTaskTeardown();
+  HostTaskTeardown(const HostTaskTeardown&) = delete;
+  HostTaskTeardown& operator=(const HostTaskTeardown&) = delete;
+  ~HostTaskTeardown();
+};
+
+} // namespace spoke::detail
