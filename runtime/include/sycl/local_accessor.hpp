@@ -3,7 +3,7 @@
 
 #include <sycl/accessor.hpp>
 
-namespace spoke::detail {
+namespace spoke::detail::accessors {
 
 template <class T, int Dimensions, bool Atomic>
 class local_accessor_base : public accessor_base<T, Dimensions, local_window<rank_of<Dimensions>>, Atomic> {
@@ -29,13 +29,13 @@ private:
   }
 };
 
-} // namespace spoke::detail
+} // namespace spoke::detail::accessors
 
 namespace sycl {
 
 template <class DataT, int Dimensions = 1>
-class local_accessor : public spoke::detail::local_accessor_base<DataT, Dimensions, false> {
-  using base = spoke::detail::local_accessor_base<DataT, Dimensions, false>;
+class local_accessor : public spoke::detail::accessors::local_accessor_base<DataT, Dimensions, false> {
+  using base = spoke::detail::accessors::local_accessor_base<DataT, Dimensions, false>;
 
 public:
   using value_type = DataT;
@@ -57,8 +57,8 @@ public:
 /// The deprecated spelling.
 template <class DataT, int Dimensions, access_mode AccessMode, access::placeholder IsPlaceholder>
 class accessor<DataT, Dimensions, AccessMode, target::local, IsPlaceholder>
-    : public spoke::detail::local_accessor_base<DataT, Dimensions, AccessMode == access_mode::atomic> {
-  using base = spoke::detail::local_accessor_base<DataT, Dimensions, AccessMode == access_mode::atomic>;
+    : public spoke::detail::accessors::local_accessor_base<DataT, Dimensions, AccessMode == access_mode::atomic> {
+  using base = spoke::detail::accessors::local_accessor_base<DataT, Dimensions, AccessMode == access_mode::atomic>;
 
 public:
   using value_type = DataT;

@@ -44,6 +44,9 @@ template <int Dimensions, class Buffer> sycl::range<rank_of<Dimensions>> whole_r
     return source.get_range();
 }
 
+// A namespace of their own keeps Spoke's functions out of a user's argument-dependent lookup.
+namespace accessors {
+
 /// What a subscript gives: a reference or, in the deprecated atomic mode, a sycl::atomic.
 template <class Value, bool Atomic, sycl::access::address_space Space> struct element_at {
   using type = Value&;
@@ -145,6 +148,10 @@ protected:
 
   Window state_;
 };
+
+} // namespace accessors
+
+using accessors::accessor_base;
 
 } // namespace spoke::detail
 

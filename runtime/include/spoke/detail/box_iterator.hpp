@@ -5,7 +5,7 @@
 
 #include <iterator>
 
-namespace spoke::detail {
+namespace spoke::detail::accessors {
 
 template <class Value, int Rank> class box_iterator {
 public:
@@ -58,4 +58,4 @@ private:
   difference_type position_ = 0;
 };
 
-} // namespace spoke::detail
+} // namespace spoke::detail::accessors
