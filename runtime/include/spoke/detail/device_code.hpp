@@ -3,11 +3,17 @@
 
 #include <cstddef>
 
+#ifdef __SPOKE_PLUGIN__
+#define SPOKE_ANNOTATE(text) __attribute__((annotate(text)))
+#else
+#define SPOKE_ANNOTATE(text)
+#endif
+
 /// Lets kernels in other files call a function.
-#define SYCL_EXTERNAL __attribute__((annotate("spoke.external")))
+#define SYCL_EXTERNAL SPOKE_ANNOTATE("spoke.external")
 
 /// Marks a class whose objects a kernel may capture but never looks into, such as a handle to host state.
-#define SPOKE_HOST_ONLY __attribute__((annotate("spoke.host_only")))
+#define SPOKE_HOST_ONLY SPOKE_ANNOTATE("spoke.host_only")
 
 /// Marks every template that leads to kernel_code(), so that the linker cannot mix up copies of it built with and
 /// without the plugin.
@@ -31,7 +37,9 @@ struct device_code {
 
 /// The plugin compiles each specialisation for the device. The kernel's arguments come from the bytes of *closure.
 /// Name is only shown to users; it is the kernel's name type or its function object, and may be incomplete.
-template <class Name, class Invoker, class Closure> void kernel_entry(const Closure* closure) { Invoker::run(*closure); }
+template <class Name, class Invoker, class Closure> void kernel_entry(const Closure* closure) {
+  Invoker::run(*closure);
+}
 
 /// Nothing defines this function. The plugin replaces each call, so the linker shows its name only if that was missed.
 extern "C" device_code* spoke_error_a_file_that_launches_kernels_must_be_compiled_with_spoke(void (*entry)()) noexcept;

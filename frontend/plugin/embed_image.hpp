@@ -1,0 +1,16 @@
+// Writes an image, and the spoke::detail::device_code record that points to it, into the host's module.
+#pragma once
+
+#include "spirv/image.hpp"
+
+#include <llvm/IR/Module.h>
+
+namespace spoke::plugin {
+
+/// Returns the record, which is private to the module.
+llvm::Constant* embed_kernel(llvm::Module& host, const spirv::Image& image);
+
+/// The record gets a symbol beside the function's own, so the host's linker finds it for callers in other files.
+void embed_external(llvm::Function& function, const spirv::Image& image);
+
+} // namespace spoke::plugin
