@@ -10,9 +10,8 @@ list(TRANSFORM table REPLACE "${entry}" "{\\1, \\2},\n")
 list(JOIN table "" table)
 file(CONFIGURE OUTPUT opencl_std_table.inc CONTENT "${table}")
 
-add_library(spoke_spirv STATIC
-  capabilities.cpp image.cpp instruction.cpp module.cpp opencl_std.cpp read_binary.cpp validate.cpp values.cpp
-  write_binary.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(spoke_spirv STATIC ${sources})
 target_include_directories(spoke_spirv PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(spoke_spirv SYSTEM PUBLIC ${SPOKE_SPIRV_HEADERS} PRIVATE ${SPOKE_XXHASH_HEADER})
 target_link_libraries(spoke_spirv PRIVATE SPIRV-Tools-static)

@@ -8,9 +8,9 @@ namespace spoke::spirv {
 
 struct OpenClSource {
   std::string text;
-  /// The -cl-std option to build it with.
+  /// What to build it with: the -cl-std option, and -w.
   std::string options;
-  /// For clCreateKernel, one for each entry point: its own name, unless OpenCL C does not allow that.
+  /// For clCreateKernel, one for each entry point: its own name if that is an identifier that starts with "spoke_".
   std::vector<std::string> kernel_names;
 };
 

@@ -46,7 +46,7 @@ struct Target {
   // The variant.
   /// Every global extent of the launch, with its offset, is below 2^31.
   bool narrow_ids = false;
-  /// The manifest's required_sub_group_size; zero for any.
+  /// The manifest's required_sub_group_size; zero for any. The caller checks that the device has it; all have 1.
   std::uint32_t sub_group_size = 0;
   /// Keep source positions, as OpLine or #line.
   bool source_lines = false;

@@ -22,6 +22,16 @@ bool is_atomic(Op op) {
          op == Op::OpAtomicFMaxEXT;
 }
 
+bool is_group_operation(Op op) {
+  return (op >= Op::OpGroupAsyncCopy && op <= Op::OpGroupSMax) ||
+         (op >= Op::OpGroupNonUniformElect && op <= Op::OpGroupNonUniformQuadSwap);
+}
+
+spv::Scope scope_of(const Module& module, Id scope) {
+  const auto bits = module.constant_bits(scope);
+  return bits ? spv::Scope{static_cast<Word>(*bits)} : spv::Scope::CrossDevice;
+}
+
 bool is_pure(const Instruction& instruction, const Module& module, const ValueTypes& types) {
   using enum Op;
   const Op op = instruction.op;

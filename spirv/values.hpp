@@ -19,6 +19,10 @@ private:
 };
 
 bool is_atomic(Op op);
+/// A collective operation whose first operand is its scope.
+bool is_group_operation(Op op);
+/// The value of a scope operand. One that is not constant counts as the widest.
+spv::Scope scope_of(const Module& module, Id scope);
 /// Whether the result follows from the operands alone and nothing else happens.
 bool is_pure(const Instruction& instruction, const Module& module, const ValueTypes& types);
 /// Whether an OpLoad, OpStore or copy is marked Volatile.

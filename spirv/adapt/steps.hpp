@@ -1,0 +1,27 @@
+// The rewrites that adapt() runs, one a file. Each expects a valid module and leaves one, but for its capabilities.
+#pragma once
+
+#include "spirv/module.hpp"
+#include "spirv/target.hpp"
+
+namespace spoke::spirv {
+
+/// Throws if the module computes in a type that the device lacks.
+void check_types(Module& module, const Target& target);
+/// Drops no-alias promises from a kernel whose work-items communicate: drivers move such loads across barriers.
+void drop_no_alias(Module& module, const Target& target);
+/// Makes each work-item its own sub-group, if the device has none or the kernel asks for that.
+void emulate_sub_groups(Module& module, const Target& target);
+/// Expresses shuffles by what the device has: Intel's shuffle, or else broadcasts.
+void replace_shuffles(Module& module, const Target& target);
+void require_sub_group_size(Module& module, const Target& target);
+/// Turns atomics that the device lacks into integer ones, by a compare-exchange loop where needed.
+void expand_atomics(Module& module, const Target& target);
+/// Narrows scopes to those of the device, and on OpenCL 1.2 leaves only relaxed read-modify-writes and fences.
+void relax_atomics(Module& module, const Target& target);
+/// Tells the driver that ids and sizes fit in 31 bits, if the variant says so.
+void narrow_ids(Module& module, const Target& target);
+/// Removes the hints that the driver would refuse, and picks the SPIR-V version.
+void strip_hints(Module& module, const Target& target);
+
+} // namespace spoke::spirv
