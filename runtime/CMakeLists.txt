@@ -27,3 +27,11 @@ target_link_options(spoke_runtime PRIVATE
 set_target_properties(spoke_runtime PROPERTIES
   OUTPUT_NAME spoke EXPORT_NAME runtime SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${SPOKE_LIB_DIR})
 set_target_properties(spoke_core spoke_runtime PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+find_package(CLI11 REQUIRED)
+add_executable(spoke_cli cli/main.cpp cli/devices.cpp cli/inspect.cpp cli/object_file.cpp)
+target_link_libraries(spoke_cli PRIVATE spoke_core CLI11::CLI11)
+target_link_options(spoke_cli PRIVATE LINKER:--gc-sections)
+set_target_properties(spoke_cli PROPERTIES OUTPUT_NAME spoke RUNTIME_OUTPUT_DIRECTORY ${SPOKE_BIN_DIR})
+# Parsing arguments takes no time, and optimising the parser takes longer than compiling all the rest.
+set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)

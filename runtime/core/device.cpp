@@ -112,7 +112,9 @@ Device& default_device() {
     throw Error(ErrorKind::runtime,
                 "SPOKE_DEVICE is '" + wanted + "', which matches no usable device. Set it to an index, " +
                     "a type (cpu, gpu, accelerator) or part of a name, or unset it.\n" + describe_devices());
-  throw Error(ErrorKind::runtime, "no usable OpenCL device was found.\n" + describe_devices());
+  throw Error(ErrorKind::runtime, "no usable OpenCL device was found. Install your GPU's OpenCL driver, or one for the "
+                                  "CPU (on Debian, the package pocl-opencl-icd).\n" +
+                                      describe_devices());
 }
 
 std::string describe_devices() {
@@ -125,8 +127,6 @@ std::string describe_devices() {
   const std::vector<Unusable> unusable = unusable_devices();
   if (!unusable.empty()) text += "Passed over:\n";
   for (const Unusable& entry : unusable) text += "  " + entry.name + ": " + entry.reason + "\n";
-  if (devices().empty())
-    text += "Install your GPU's OpenCL driver, or one for the CPU (on Debian, the package pocl-opencl-icd).\n";
   return text + "`spoke devices` shows more.";
 }
 

@@ -1,0 +1,80 @@
+// `spoke devices`.
+#include "runtime/cli/commands.hpp"
+#include "runtime/core/device.hpp"
+
+#include <iostream>
+
+namespace spoke::cli {
+namespace {
+
+using core::describe_bytes;
+
+std::string version_text(unsigned version) {
+  return std::to_string(version / 100) + '.' + std::to_string(version / 10 % 10);
+}
+
+std::string describe_route(const core::Device& device) {
+  const unsigned spirv = device.capabilities().spirv_version;
+  return name_of(device.route()) +
+         (spirv != 0 ? " (the driver takes SPIR-V " + version_text(spirv) + ")" : " (the driver takes no SPIR-V)");
+}
+
+std::string describe_features(const core::Capabilities& device) {
+  std::string text;
+  for (const auto& [present, name] :
+       {std::pair{device.fp16, "fp16"},
+        {device.fp64, "fp64"},
+        {device.atomic64, "atomic64"},
+        {(device.single_config & opencl::fp_config::correctly_rounded_divide_sqrt) != 0, "exact-divide-sqrt"},
+        {device.is_host(), "buffers-in-place"}})
+    if (present) text.append(text.empty() ? "" : " ").append(name);
+  return text.empty() ? "none" : text;
+}
+
+std::string describe_sub_groups(const core::Device& device) {
+  try {
+    if (!device.has_native_sub_groups())
+      return device.capabilities().claims_sub_groups ? "1 (the driver's own failed Spoke's check)"
+                                                     : "1 (the driver has none)";
+  } catch (const core::Error& error) {
+    return std::string("unknown, since ") + error.what();
+  }
+  std::string text;
+  for (const std::size_t size : device.sub_group_sizes()) text += (text.empty() ? "" : " ") + std::to_string(size);
+  return text;
+}
+
+void print(const core::Device& device, bool is_default) {
+  const core::Capabilities& has = device.capabilities();
+  std::cout << device.index() << ": " << has.name << (is_default ? " (default)" : "") << '\n'
+            << "   platform     " << has.platform_name << ", driver " << has.driver_version << ", OpenCL "
+            << version_text(has.opencl_version) << '\n'
+            << "   type         " << name_of(has.type) << ", " << has.compute_units << " compute units\n"
+            << "   route        " << describe_route(device) << '\n'
+            << "   memory       " << name_of(has.pointer_memory) << ", " << describe_bytes(has.global_bytes)
+            << ", up to " << describe_bytes(has.max_allocation_bytes) << " at once\n"
+            << "   work-groups  up to " << has.max_group_size << " work-items and " << describe_bytes(has.local_bytes)
+            << " of local memory\n"
+            << "   sub-groups   " << describe_sub_groups(device) << '\n'
+            << "   features     " << describe_features(has) << '\n';
+}
+
+} // namespace
+
+void list_devices() {
+  const core::Device* chosen = nullptr;
+  std::string failure;
+  try {
+    chosen = &core::default_device();
+  } catch (const core::Error& error) {
+    // The rest of the message is a shorter form of this listing.
+    failure = error.what();
+    failure = failure.substr(0, failure.find('\n'));
+  }
+  for (const core::Device* device : core::devices()) print(*device, device == chosen);
+  for (const core::Unusable& entry : core::unusable_devices())
+    std::cout << "unusable: " << entry.name << "\n   " << entry.reason << '\n';
+  if (chosen == nullptr) throw std::runtime_error(failure);
+}
+
+} // namespace spoke::cli

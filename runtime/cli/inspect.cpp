@@ -1,0 +1,138 @@
+// `spoke inspect`.
+#include "runtime/cli/commands.hpp"
+#include "runtime/cli/object_file.hpp"
+#include "runtime/core/error.hpp"
+#include "runtime/core/translate.hpp"
+#include "spirv/validate.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <iostream>
+#include <set>
+
+namespace spoke::cli {
+namespace {
+
+using spirv::ArgumentKind;
+using spirv::Feature;
+using spirv::Image;
+
+std::vector<Image> read_images(const std::string& path) {
+  const ObjectFile file(path);
+  std::vector<Image> images;
+  // The members of an archive may each hold the same inline kernel.
+  std::set<spirv::ContentHash> seen;
+  for (const spirv::Bytes section : file.sections(spirv::image_section))
+    for (const spirv::Bytes image : spirv::split_image_section(section))
+      if (seen.insert(spirv::peek_hash(image)).second) images.push_back(spirv::decode_image(image));
+  return images;
+}
+
+bool matches(const std::string& name, const std::string& pattern) {
+  return name.find(pattern) != std::string::npos || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+}
+
+/// Text from the file must stay on its line, and must not steer the terminal.
+std::string printable(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, '?');
+  return text;
+}
+
+std::string title(const spirv::Manifest& manifest) {
+  return (manifest.is_kernel ? "kernel " : "function ") + printable(manifest.name);
+}
+
+std::string describe(const spirv::Argument& argument, const spirv::Manifest& manifest) {
+  const std::string place = " at closure byte " + std::to_string(argument.offset);
+  switch (argument.kind) {
+  case ArgumentKind::value: return std::to_string(argument.size) + "-byte value" + place;
+  case ArgumentKind::pointer:
+    return "pointer" + place + (argument.reads ? ", read" : "") + (argument.writes ? ", written" : "");
+  case ArgumentKind::maybe_pointer: return "value or pointer" + place;
+  case ArgumentKind::closure_buffer: return "the whole closure, in a buffer";
+  case ArgumentKind::local_memory: return "local memory";
+  case ArgumentKind::group_scratch:
+    return "group scratch, " + std::to_string(manifest.scratch_bytes_per_item) + " bytes for each work-item";
+  case ArgumentKind::launch_range: return "extent of OpenCL dimension " + std::to_string(argument.offset);
+  case ArgumentKind::trap_record: return "trap record";
+  }
+  return "unknown";
+}
+
+std::string describe_features(const spirv::Manifest& manifest) {
+  std::string text;
+  for (const auto& [feature, name] : {std::pair{Feature::fp64, "fp64"},
+                                      {Feature::fp16, "fp16"},
+                                      {Feature::atomic64, "atomic64"},
+                                      {Feature::atomics, "atomics"},
+                                      {Feature::barriers, "barriers"},
+                                      {Feature::sub_groups, "sub-groups"},
+                                      {Feature::indirect_access, "indirect-access"},
+                                      {Feature::stored_pointers, "stored-pointers"}})
+    if (manifest.has(feature)) text.append(text.empty() ? "" : " ").append(name);
+  return text.empty() ? "none" : text;
+}
+
+void print_summary(const Image& image) {
+  const spirv::Manifest& manifest = image.manifest;
+  std::cout << title(manifest) << "\n  SPIR-V       " << core::describe_bytes(image.words.size() * sizeof(spirv::Word))
+            << "\n  features     " << describe_features(manifest) << '\n';
+  if (manifest.is_kernel) std::cout << "  closure      " << core::describe_bytes(manifest.closure_size) << '\n';
+  for (const spirv::Argument& argument : manifest.arguments)
+    std::cout << "  argument     " << describe(argument, manifest) << '\n';
+  if (const auto& group = manifest.required_group_size; group[0] != 0)
+    std::cout << "  work-group   " << core::describe_extents({group[0], group[1], group[2]}, 3) << '\n';
+  if (manifest.required_sub_group_size != 0) std::cout << "  sub-group    " << manifest.required_sub_group_size << '\n';
+  for (const std::string& import : manifest.imports) std::cout << "  calls        " << printable(import) << '\n';
+  for (const spirv::Trap& trap : manifest.traps) std::cout << "  may stop     " << printable(trap.message) << '\n';
+}
+
+void print_source(const Image& kernel, std::span<const Image> functions) {
+  spirv::Target target;
+  target.fp64 = target.fp16 = target.int64_base_atomics = target.int64_extended_atomics = target.narrow_ids = true;
+  const std::string source = core::translate(spirv::link(kernel, functions), target).source;
+  std::cout << "// " << title(kernel.manifest) << '\n' << source;
+}
+
+void inspect_file(const InspectOptions& options) {
+  const std::vector<Image> images = read_images(options.file);
+  if (images.empty()) throw std::runtime_error("it holds no kernels; was it built with spoke++?");
+  std::vector<Image> functions;
+  std::ranges::copy_if(images, std::back_inserter(functions),
+                       [](const Image& image) { return !image.manifest.is_kernel; });
+
+  std::size_t shown = 0;
+  std::string failures;
+  for (const Image& image : images) {
+    if (!matches(image.manifest.name, options.kernel) || (options.source && !image.manifest.is_kernel)) continue;
+    if (shown++ > 0) std::cout << '\n';
+    try {
+      if (options.source)
+        print_source(image, functions);
+      else if (options.spirv)
+        std::cout << "; " << title(image.manifest) << '\n' << spirv::disassemble(image.words);
+      else
+        print_summary(image);
+    } catch (const spirv::Error& error) {
+      failures += "\n  " + title(image.manifest) + ": " + error.what();
+    }
+  }
+  if (!failures.empty()) throw std::runtime_error("not all of it can be shown:" + failures);
+  if (shown == 0)
+    throw std::runtime_error(options.kernel.empty()
+                                 ? "it holds only functions, which have a source form as part of a kernel"
+                                 : "no kernel matches '" + options.kernel + "'; without --kernel all are listed");
+}
+
+} // namespace
+
+void inspect(const InspectOptions& options) {
+  try {
+    inspect_file(options);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(options.file + ": " + error.what());
+  }
+}
+
+} // namespace spoke::cli

@@ -1,0 +1,42 @@
+// The `spoke` command's arguments.
+#include "runtime/cli/commands.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+int main(int argc, char** argv) {
+  CLI::App app("Looks at this machine's devices and at programs built with spoke++.", "spoke");
+  app.set_version_flag("--version", "Spoke " SPOKE_VERSION);
+  app.require_subcommand(0, 1);
+
+  app.add_subcommand("devices", "List each device with its route and features, and why any is unusable")
+      ->callback(spoke::cli::list_devices);
+
+  spoke::cli::InspectOptions options;
+  CLI::App* inspect = app.add_subcommand("inspect", "List the kernels in a file, or show their code");
+  inspect->add_option("FILE", options.file, "An executable, shared library, object file or static archive")->required();
+  inspect->add_option("--kernel", options.kernel, "Only kernels whose name contains this, or matches it with * and ?")
+      ->type_name("PATTERN");
+  CLI::Option* spirv = inspect->add_flag("--spirv", options.spirv, "Show the SPIR-V that the file holds");
+  inspect->add_flag("--source", options.source, "Show the OpenCL C 1.2 for a device without sub-groups")
+      ->excludes(spirv);
+  inspect->callback([&] { spoke::cli::inspect(options); });
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  } catch (const std::exception& error) {
+    std::cout.flush();
+    std::cerr << "spoke: " << error.what() << '\n';
+    return 1;
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return 2;
+  }
+  if (std::cout.flush()) return 0;
+  std::cerr << "spoke: cannot write the output\n";
+  return 1;
+}
