@@ -1,0 +1,134 @@
+// The group functions and algorithms, over sub-groups of whatever size the device gives.
+#include "collectives.hpp"
+
+#include <map>
+
+using namespace kernel_test;
+
+namespace {
+
+/// Leaves a partial last sub-group for every usual size.
+constexpr std::size_t group_size = 75;
+constexpr std::size_t total = 2 * group_size;
+
+struct Lane {
+  std::size_t group;
+  unsigned sub_group, sub_groups, lane, size, max_size;
+};
+
+Lane lane_of(sycl::nd_item<1> item) {
+  const sycl::sub_group sub = item.get_sub_group();
+  return {item.get_group(0),         sub.get_group_linear_id(),    sub.get_group_linear_range(),
+          sub.get_local_linear_id(), sub.get_local_linear_range(), static_cast<unsigned>(sub.get_max_local_range()[0])};
+}
+
+/// The global ids of each sub-group's work-items, by lane. Checks that the sub-groups divide up each work-group.
+std::vector<std::vector<std::size_t>> members(const Shared<Lane>& lanes) {
+  std::map<std::pair<std::size_t, unsigned>, std::map<unsigned, std::size_t>> found;
+  for (std::size_t i = 0; i < total; ++i)
+    REQUIRE(found[{lanes[i].group, lanes[i].sub_group}].emplace(lanes[i].lane, i).second);
+  REQUIRE(found.size() == 2 * lanes[0].sub_groups);
+  std::vector<std::vector<std::size_t>> result;
+  for (const auto& [key, by_lane] : found) {
+    auto& ids = result.emplace_back();
+    for (const auto& [lane, i] : by_lane) {
+      REQUIRE(lane == ids.size());
+      REQUIRE(lanes[i].size == by_lane.size());
+      REQUIRE(lanes[i].size <= lanes[i].max_size);
+      ids.push_back(i);
+    }
+  }
+  return result;
+}
+
+/// Runs body(sub_group, global id), and returns the members of each sub-group.
+template <class Body> auto launch(Body body) {
+  const Shared<Lane> lanes(total);
+  queue()
+      .parallel_for(sycl::nd_range<1>(total, group_size),
+                    [=, out = lanes.get()](sycl::nd_item<1> item) {
+                      out[item.get_global_id(0)] = lane_of(item);
+                      body(item.get_sub_group(), item.get_global_id(0));
+                    })
+      .wait_and_throw();
+  return members(lanes);
+}
+
+int sum_of(const std::vector<std::size_t>& ids) {
+  return std::accumulate(ids.begin(), ids.end(), 0, [](int sum, std::size_t i) { return sum + sample(i); });
+}
+
+} // namespace
+
+TEST_CASE("collectives are right in full and partial sub-groups") {
+  const Shared<Collected> results(total);
+  for (const auto& ids :
+       launch([out = results.get()](sycl::sub_group sub, std::size_t i) { out[i] = collect(sub, sample(i), 3); })) {
+    std::vector<int> inputs;
+    std::vector<Collected> got;
+    for (const std::size_t i : ids) {
+      inputs.push_back(sample(i));
+      got.push_back(results[i]);
+    }
+    check_collected(inputs, got, 3);
+  }
+}
+
+TEST_CASE("lanes exchange values of any size") {
+  struct Exchanged {
+    char left;
+    double right;
+    Affine partner;
+    sycl::short3 mirrored;
+  };
+  const Shared<Exchanged> results(total);
+  const auto sub_groups = launch([out = results.get()](sycl::sub_group sub, std::size_t i) {
+    const int x = sample(i);
+    out[i] = {sycl::shift_group_left(sub, static_cast<char>(x)), sycl::shift_group_right(sub, x / 4.0, 2),
+              sycl::permute_group_by_xor(sub, affine(x), 3),
+              sycl::select_from_group(sub, sycl::short3(x, i, -x),
+                                      sub.get_local_linear_range() - 1 - sub.get_local_linear_id())};
+  });
+  for (const auto& ids : sub_groups) {
+    for (std::size_t lane = 0; lane < ids.size(); ++lane) {
+      const Exchanged& got = results[ids[lane]];
+      if (lane + 1 < ids.size()) REQUIRE(got.left == static_cast<char>(sample(ids[lane + 1])));
+      if (lane >= 2) REQUIRE(got.right == sample(ids[lane - 2]) / 4.0);
+      if ((lane ^ 3) < ids.size()) REQUIRE(got.partner == affine(sample(ids[lane ^ 3])));
+      const std::size_t mirror = ids[ids.size() - 1 - lane];
+      REQUIRE(holds(got.mirrored, sample(mirror), mirror, -sample(mirror)));
+    }
+  }
+}
+
+TEST_CASE("an operation may be reached by only some sub-groups, in loops of different length, or after others left") {
+  const Shared<sycl::int3> results(total, sycl::int3(-1));
+  const auto sub_groups = launch([out = results.get()](sycl::sub_group sub, std::size_t i) {
+    const unsigned kind = sub.get_group_linear_id() % 3;
+    if (kind == 1) out[i].x() = sycl::reduce_over_group(sub, sample(i), sycl::plus<>());
+    out[i].y() = 0;
+    for (unsigned round = 0; round < kind; ++round) out[i].y() += sycl::select_from_group(sub, sample(i + round), 0);
+    if (kind == 0) return;
+    out[i].z() = sycl::reduce_over_group(sub, 2 * sample(i), sycl::plus<>());
+  });
+  for (std::size_t n = 0; n < sub_groups.size(); ++n) {
+    const auto& ids = sub_groups[n];
+    const std::size_t kind = n % (sub_groups.size() / 2) % 3;
+    const int selected = (kind > 0 ? sample(ids[0]) : 0) + (kind > 1 ? sample(ids[0] + 1) : 0);
+    for (const std::size_t i : ids)
+      REQUIRE(holds(results[i], kind == 1 ? sum_of(ids) : -1, selected, kind == 0 ? -1 : 2 * sum_of(ids)));
+  }
+}
+
+TEST_CASE("sub-groups share ranges of different lengths") {
+  constexpr std::size_t kinds = std::size(joint_lengths);
+  const Shared<Joint> joints(total);
+  const auto sub_groups = launch([out = joints.get()](sycl::sub_group sub, std::size_t i) {
+    const std::size_t leader = sycl::group_broadcast(sub, i);
+    collect_jointly(sub, out[leader], joint_lengths[(leader + sub.get_group_linear_id() * 4) % 7 % kinds]);
+  });
+  for (std::size_t n = 0; n < sub_groups.size(); ++n) {
+    const std::size_t leader = sub_groups[n][0];
+    check_joint(joints[leader], joint_lengths[(leader + n % (sub_groups.size() / 2) * 4) % 7 % kinds]);
+  }
+}
