@@ -4,12 +4,9 @@
 #include "runtime/sycl/errors.hpp"
 
 #include <cstdlib>
-#include <thread>
 
 namespace spoke::detail {
 namespace {
-
-thread_local bool tearing_down_host_task = false;
 
 class AddressWriter final : public final_writer {
 public:
@@ -20,21 +17,10 @@ private:
   void* destination_;
 };
 
-/// Calls a function that waits for a buffer's commands, on behalf of a destructor.
-template <class Finish> void finish_buffer(Finish finish) noexcept {
-  auto guarded = [finish = std::move(finish)]() mutable noexcept {
-    try {
-      finish();
-    } catch (...) {
-      // A destructor cannot throw, and to go on would be to go on with stale data.
-      print_error("a buffer's final contents could not be written", std::current_exception());
-      std::terminate();
-    }
-  };
-  if (tearing_down_host_task)
-    std::thread(std::move(guarded)).detach();
-  else
-    guarded();
+/// A destructor cannot throw, and to go on would be to go on with stale data.
+[[noreturn]] void end_program_for_lost_contents() noexcept {
+  print_error("a buffer's final contents could not be written", std::current_exception());
+  std::terminate();
 }
 
 std::unique_lock<std::mutex> lock_users_mutex(const Storage& storage) {
@@ -53,15 +39,6 @@ bool writes_to_host_memory(const Storage& storage) {
   return storage.borrowed && storage.final_data.write_back && !storage.final_data.redirected;
 }
 
-void close_and_delete(Storage* storage) {
-  finish_buffer([owned = std::unique_ptr<Storage>(storage)] {
-    write_final_data(*owned, owned->final_data, 0, owned->core.bytes());
-    owned->core.set_write_back(writes_to_host_memory(*owned));
-    const auto lock = writes_to_host_memory(*owned) ? lock_users_mutex(*owned) : std::unique_lock<std::mutex>();
-    owned->core.close();
-  });
-}
-
 template <class Change> void change_final_data(const shared_state& buffer, Change change) {
   auto& state = live_state<BufferState>(buffer);
   Storage& storage = *state.storage;
@@ -78,16 +55,25 @@ bool multiply(const extents3& extent, std::size_t& bytes) {
 
 } // namespace
 
-HostTaskTeardown::HostTaskTeardown() { tearing_down_host_task = true; }
-HostTaskTeardown::~HostTaskTeardown() { tearing_down_host_task = false; }
-
 final_writer::~final_writer() = default;
 
+Storage::~Storage() {
+  try {
+    write_final_data(*this, final_data, 0, core.bytes());
+    core.set_write_back(writes_to_host_memory(*this));
+    const auto lock = writes_to_host_memory(*this) ? lock_users_mutex(*this) : std::unique_lock<std::mutex>();
+    core.close();
+  } catch (...) {
+    end_program_for_lost_contents();
+  }
+}
+
 BufferState::~BufferState() {
-  if (!final_data.writer) return;
-  finish_buffer([storage = std::move(storage), final_data = std::move(final_data), offset = offset, bytes = bytes] {
+  try {
     write_final_data(*storage, final_data, offset, bytes);
-  });
+  } catch (...) {
+    end_program_for_lost_contents();
+  }
 }
 
 std::size_t buffer_bytes(const extents3& extent, std::size_t element_size) {
@@ -108,9 +94,8 @@ shared_state make_buffer(const extents3& extent, std::size_t element_size, std::
                                       .host_writable = origin.data && origin.kind != host_memory::borrowed_const,
                                       .host_initialized = origin.kind != host_memory::owned_empty,
                                       .host_owner = std::move(origin.owner)};
-  std::shared_ptr<Storage> storage(
-      translating([&] { return new Storage(options, origin.kind == host_memory::borrowed, properties); }),
-      close_and_delete);
+  auto storage =
+      translating([&] { return std::make_shared<Storage>(options, origin.kind == host_memory::borrowed, properties); });
   return make_state<BufferState>(std::move(storage), 0, bytes, false);
 }
 

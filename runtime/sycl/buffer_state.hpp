@@ -18,11 +18,12 @@ struct FinalData {
   std::unique_ptr<final_writer> writer;
 };
 
-/// The loss of its last owner is the blocking write-back. So only buffers, host accessors and a group that is being
+/// Its destructor is the blocking write-back. So only buffers, host accessors and a group that is being
 /// submitted may own it; an accessor for a command, which can live on inside a host task, holds it weakly.
 struct Storage {
   Storage(const core::Buffer::Options& options, bool is_borrowed, sycl::property_list given)
       : core(options), borrowed(is_borrowed), properties(std::move(given)) {}
+  ~Storage();
 
   core::Buffer core;
   /// Whether the host memory is the user's, and so the place for the final contents unless they are redirected.
@@ -41,16 +42,6 @@ struct BufferState final : shared_object {
   bool is_sub_buffer;
   /// Only of a sub-buffer.
   FinalData final_data;
-};
-
-/// Destroys a host task's function object. That may hold the last copy of a buffer, which would wait for the very
-/// task that is ending, so the waiting of such a buffer moves to another thread.
-class HostTaskTeardown {
-public:
-  HostTaskTeardown();
-  HostTaskTeardown(const HostTaskTeardown&) = delete;
-  HostTaskTeardown& operator=(const HostTaskTeardown&) = delete;
-  ~HostTaskTeardown();
 };
 
 } // namespace spoke::detail

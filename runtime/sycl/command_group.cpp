@@ -12,14 +12,6 @@ namespace {
 
 /// A host task's function object, and the accessors that get their host addresses before it runs.
 struct BoundHostTask {
-  BoundHostTask() = default;
-  BoundHostTask(const BoundHostTask&) = delete;
-  BoundHostTask& operator=(const BoundHostTask&) = delete;
-  ~BoundHostTask() {
-    const HostTaskTeardown teardown;
-    work.reset();
-  }
-
   void run(std::span<void* const> addresses) const {
     for (std::size_t i = 0; i < accessors.size(); ++i) {
       // Tasks that share a placeholder may run at once, and all find the same address. Only the first stores it.
