@@ -30,6 +30,8 @@ namespace sycl {
 
 template <class T, int Dimensions = 1, class AllocatorT = buffer_allocator<std::remove_const_t<T>>> class buffer {
   using element = std::remove_const_t<T>;
+  // Not deduced, or a property in its place would be taken for the allocator.
+  using given_allocator = spoke::detail::as_given<AllocatorT>;
   using origin = spoke::detail::buffer_origin;
   using host_memory = spoke::detail::host_memory;
   template <class U>
@@ -51,12 +53,13 @@ public:
 
   buffer(const range<Dimensions>& extent, const property_list& properties = {})
       : buffer(extent, AllocatorT(), properties) {}
-  buffer(const range<Dimensions>& extent, AllocatorT allocator, const property_list& properties = {})
+  buffer(const range<Dimensions>& extent, given_allocator allocator, const property_list& properties = {})
       : range_(extent), allocator_(allocator), state_(make(empty_storage(), properties)) {}
 
   buffer(element* data, const range<Dimensions>& extent, const property_list& properties = {})
       : buffer(data, extent, AllocatorT(), properties) {}
-  buffer(element* data, const range<Dimensions>& extent, AllocatorT allocator, const property_list& properties = {})
+  buffer(element* data, const range<Dimensions>& extent, given_allocator allocator,
+         const property_list& properties = {})
       : range_(extent), allocator_(allocator), state_(make({borrowed, data, {}}, properties)) {}
 
   // Templates, so that a null pointer constant chooses the constructors above.
@@ -64,18 +67,19 @@ public:
   buffer(const T* data, const range<Dimensions>& extent, const property_list& properties = {})
       : buffer(data, extent, AllocatorT(), properties) {}
   template <class = void>
-  buffer(const T* data, const range<Dimensions>& extent, AllocatorT allocator, const property_list& properties = {})
+  buffer(const T* data, const range<Dimensions>& extent, given_allocator allocator,
+         const property_list& properties = {})
       : range_(extent), allocator_(allocator), state_(make({host_memory::borrowed_const, data, {}}, properties)) {}
 
   template <class Container, if_container<Container> = 0>
   buffer(Container& container, const property_list& properties = {}) : buffer(container, AllocatorT(), properties) {}
   template <class Container, if_container<Container> = 0>
-  buffer(Container& container, AllocatorT allocator, const property_list& properties = {})
+  buffer(Container& container, given_allocator allocator, const property_list& properties = {})
       : buffer(std::data(container), range<Dimensions>(std::size(container)), allocator, properties) {}
 
   buffer(const std::shared_ptr<T>& data, const range<Dimensions>& extent, const property_list& properties = {})
       : buffer(data, extent, AllocatorT(), properties) {}
-  buffer(const std::shared_ptr<T>& data, const range<Dimensions>& extent, AllocatorT allocator,
+  buffer(const std::shared_ptr<T>& data, const range<Dimensions>& extent, given_allocator allocator,
          const property_list& properties = {})
       : range_(extent), allocator_(allocator), state_(make({borrowed, data.get(), data}, properties)) {}
   // Templates, because a unique_ptr<T[]> may convert to either kind of shared_ptr.
@@ -83,7 +87,7 @@ public:
   buffer(const std::shared_ptr<T[]>& data, const range<Dimensions>& extent, const property_list& properties = {})
       : buffer(data, extent, AllocatorT(), properties) {}
   template <class = void>
-  buffer(const std::shared_ptr<T[]>& data, const range<Dimensions>& extent, AllocatorT allocator,
+  buffer(const std::shared_ptr<T[]>& data, const range<Dimensions>& extent, given_allocator allocator,
          const property_list& properties = {})
       : range_(extent), allocator_(allocator), state_(make({borrowed, data.get(), data}, properties)) {}
 
@@ -91,7 +95,7 @@ public:
   buffer(Iterator first, Iterator last, const property_list& properties = {})
       : buffer(first, last, AllocatorT(), properties) {}
   template <class Iterator, if_iterator<Iterator> = 0>
-  buffer(Iterator first, Iterator last, AllocatorT allocator, const property_list& properties = {})
+  buffer(Iterator first, Iterator last, given_allocator allocator, const property_list& properties = {})
       : allocator_(allocator), state_(make(copied_storage(first, last), properties)) {}
 
   buffer(buffer& parent, const id<Dimensions>& offset, const range<Dimensions>& extent)
@@ -214,6 +218,10 @@ buffer(Iterator, Iterator, const property_list& = {}) -> buffer<typename std::it
 template <class T, int Dimensions, class AllocatorT,
           spoke::detail::require<spoke::detail::is_allocator<AllocatorT>> = 0>
 buffer(const T*, const range<Dimensions>&, AllocatorT, const property_list& = {}) -> buffer<T, Dimensions, AllocatorT>;
+template <class T, int Dimensions, class AllocatorT,
+          spoke::detail::require<spoke::detail::is_allocator<AllocatorT>> = 0>
+buffer(const std::shared_ptr<T>&, const range<Dimensions>&, AllocatorT, const property_list& = {})
+    -> buffer<std::remove_extent_t<T>, Dimensions, AllocatorT>;
 template <class T, int Dimensions>
 buffer(const T*, const range<Dimensions>&, const property_list& = {}) -> buffer<T, Dimensions>;
 template <class Container, class AllocatorT, class = spoke::detail::data_of<Container>,
