@@ -87,7 +87,7 @@ GroupLimits group_limits(const Capabilities& device, const opencl::Kernel& kerne
 BuiltKernel::BuiltKernel(const KernelCode& code, const Device& device, bool narrow_ids, opencl::Kernel kernel,
                          BuiltKernel* next)
     : code(code), device(device), narrow_ids(narrow_ids), limits(group_limits(device.capabilities(), kernel)),
-      max_groups(opencl::quirks::counts_groups_in_32_bits(device.capabilities()) ? UINT32_MAX : SIZE_MAX), next(next),
+      max_groups(opencl::quirks::counts_groups_in_32_bits(device.capabilities()) ? INT32_MAX : SIZE_MAX), next(next),
       driver(std::move(kernel)) {}
 
 KernelCode::KernelCode(const device_code& code) : code_(code) {

@@ -31,16 +31,24 @@ Stream::Stream(Device& device, bool profiling)
       spin_first_(opencl::quirks::wakes_slowly(device.capabilities())), temporaries_(device), traps_(device),
       driver_(device.driver(), profiling) {
   if (!profiling) return;
-  // A marker is stamped as it is queued. Of several tries, the quickest says best when that was.
+  // A command is stamped as it is queued. Of several tries, the quickest says best when that was.
   std::uint64_t quickest = UINT64_MAX;
   for (int attempt = 0; attempt < 4; ++attempt) {
+    driver_.start_recording();
     const std::uint64_t before = host_time();
-    const opencl::Event marker = driver_.marker();
+    enqueue_timed_nothing();
     const std::uint64_t took = host_time() - before;
-    opencl::wait_for(marker.get());
-    if (took < quickest) clock_offset_ = before - opencl::queued_time(marker.get());
+    const opencl::Event command = driver_.stop_recording().last;
+    opencl::wait_for(command.get());
+    if (took < quickest) clock_offset_ = before - opencl::queued_time(command.get());
     quickest = std::min(quickest, took);
   }
+}
+
+/// Not every driver gives times for a marker, but all do for a copy.
+void Stream::enqueue_timed_nothing() {
+  static const std::uint32_t zero = 0;
+  driver_.copy(temporaries_.take(sizeof zero).address, &zero, sizeof zero);
 }
 
 bool Stream::shares_context_with(const Stream& other) const {
@@ -74,6 +82,7 @@ void Stream::enqueue(const Batch& batch, std::span<_cl_event* const> others) {
     else
       enqueue_fill(std::get<FillStep>(step), *this);
   }
+  if (profiling_ && !driver_.has_recorded()) enqueue_timed_nothing();
   driver_.flush();
 }
 
@@ -102,7 +111,6 @@ void Stream::issue(const Batch& batch, const EventPtr& event, std::span<const Ev
   for (auto& object : kept_) release_after({event}, std::move(object));
   kept_.clear();
   if (failure) std::rethrow_exception(failure);
-  if (profiling_) driver_event(*event);
 }
 
 void Stream::keep_for_current(std::shared_ptr<const void> object) { kept_.push_back(std::move(object)); }

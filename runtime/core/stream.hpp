@@ -54,6 +54,7 @@ private:
   _cl_event* driver_event(Event& event);
   bool should_record(const Batch& batch);
   void enqueue(const Batch& batch, std::span<_cl_event* const> others);
+  void enqueue_timed_nothing();
   void reach(std::uint64_t position);
   void fail(Event& event);
 

@@ -42,6 +42,7 @@ public:
   };
   /// Commands get an event only between these two calls.
   void start_recording() { recording_ = true; }
+  bool has_recorded() const { return recorded_.last != nullptr; }
   Recording stop_recording();
 
   void launch(const Kernel& kernel, unsigned dimensions, const std::array<std::size_t, 3>& global,

@@ -17,8 +17,12 @@ inline bool is_intel_cpu(const Capabilities& device) {
 /// PoCL runs kernels on threads of this process, but only its later versions report system-wide SVM.
 inline bool hides_system_pointers(const Capabilities& device) { return is_pocl_cpu(device); }
 
-/// PoCL numbers the work-groups of a launch in 32 bits, and silently skips the rest.
-inline bool counts_groups_in_32_bits(const Capabilities& device) { return is_pocl_cpu(device); }
+/// These drivers keep work-group numbers in 32 bits in places, so a launch with 2^31 groups is not to be trusted.
+inline bool counts_groups_in_32_bits(const Capabilities& device) { return is_pocl_cpu(device) || is_intel_cpu(device); }
+
+/// Intel's CPU compiler takes a global id for a signed 32-bit number: `id + 1 < n` is wrong from 2^31 on.
+/// An id that is worked out from the group's and the local one is right.
+inline bool truncates_global_ids(const Capabilities& device) { return is_intel_cpu(device); }
 
 /// On Intel's CPU driver a launch that asks for an event is quicker than one that does not.
 inline bool is_faster_with_events(const Capabilities& device) { return is_intel_cpu(device); }

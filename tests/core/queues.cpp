@@ -168,6 +168,7 @@ TEST_CASE("profiling times are in order, on one clock for kernels and host tasks
   CHECK(times(events[0]).ended <= times(events[1]).started);
   CHECK(times(events[2]).ended - times(events[2]).started >= nap);
   CHECK(times(events[1]).ended < times(events[2]).ended);
-  CHECK(times(events[2]).started < times(events[4]).started);
+  CHECK(times(events[2]).started < times(events[3]).started);
+  CHECK(times(events[3]).ended <= times(events[4]).started);
   CHECK(fails(ErrorKind::invalid, "enable_profiling", [&] { times(submit_nothing(*make_queue(), {})); }));
 }
