@@ -149,7 +149,8 @@ opencl::Kernel KernelCode::build(const Device& device, bool narrow_ids) const {
     if (std::optional<opencl::Kernel> kernel = kernel_from_entry(*entry, device)) return std::move(*kernel);
   }
 
-  const TraceSpan span("build", [&] { return manifest_.name; });
+  const TraceSpan span(
+      "build", [&] { return manifest_.name + " by the " + (target.takes_spirv() ? "spirv" : "source") + " route"; });
   const DriverInput input = translate(link(code_), target);
   const std::string options =
       common_options(device.capabilities()) + (input.options.empty() ? "" : " " + input.options);
