@@ -32,6 +32,7 @@ constexpr Step steps[] = {
     {"expand_atomics", expand_atomics},
     // After the steps that make atomics and fences.
     {"relax_atomics", relax_atomics},
+    {"compose_global_ids", compose_global_ids},
     // After the steps that read ids.
     {"narrow_ids", narrow_ids},
     {"strip_hints", strip_hints},

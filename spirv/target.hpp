@@ -36,6 +36,8 @@ struct Target {
   // These matter on the SPIR-V route only.
   /// Atomics and fences take every order, and scopes up to the device, as in OpenCL 2.0.
   bool ordered_atomics = false;
+  /// They take the scope of all devices and the host too. Otherwise that means the device.
+  bool system_scope_atomics = false;
   FloatAtomics fp32_atomics{};
   FloatAtomics fp64_atomics{};
   /// cl_khr_spirv_no_integer_wrap_decoration.
@@ -46,6 +48,8 @@ struct Target {
   // The variant.
   /// Every global extent of the launch, with its offset, is below 2^31.
   bool narrow_ids = false;
+  /// Compute global ids from group and local ids, for a driver that truncates its own. The launch has no offset.
+  bool compose_global_ids = false;
   /// The manifest's required_sub_group_size; zero for any. The caller checks that the device has it; all have 1.
   std::uint32_t sub_group_size = 0;
   /// Keep source positions, as OpLine or #line.

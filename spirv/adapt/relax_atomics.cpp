@@ -22,9 +22,9 @@ Word semantics_of(const Module& module, Id semantics) {
 
 Id scope_id(Module& module, Scope scope) { return module.u32(static_cast<Word>(scope)); }
 
-/// Every device has these two scopes. Spoke offers no memory that the host may use while a kernel does.
-Id offered_scope(Module& module, Id scope) {
+Id offered_scope(Module& module, const Target& target, Id scope) {
   const Scope wanted = scope_of(module, scope);
+  if (wanted == Scope::CrossDevice && target.system_scope_atomics) return scope_id(module, wanted);
   return scope_id(module, wanted == Scope::Device || wanted == Scope::CrossDevice ? Scope::Device : Scope::Workgroup);
 }
 
@@ -55,20 +55,21 @@ void emit_relaxed(Rewriter& rewriter, Instruction atomic) {
   if (fence_after) emit_old_fence(rewriter, all_memory);
 }
 
-bool rewrite(Rewriter& rewriter, const Instruction& original, bool has_orders) {
+bool rewrite(Rewriter& rewriter, const Instruction& original, const Target& target) {
+  const bool has_orders = target.takes_spirv() && target.ordered_atomics;
   Module& module = rewriter.module();
   if (original.op == OpMemoryBarrier) {
     const Word semantics = semantics_of(module, original.id(1));
     if ((semantics & (acquires | releases)) == 0 || scope_of(module, original.id(0)) == Scope::Invocation) return true;
     if (has_orders)
-      rewriter.emit_void(OpMemoryBarrier, {offered_scope(module, original.id(0)), module.u32(semantics)});
+      rewriter.emit_void(OpMemoryBarrier, {offered_scope(module, target, original.id(0)), module.u32(semantics)});
     else
       emit_old_fence(rewriter, (semantics & all_memory) != 0 ? semantics & all_memory : all_memory);
     return true;
   }
   if (original.op == OpControlBarrier) {
     const Word semantics = semantics_of(module, original.id(2));
-    Id memory = has_orders ? offered_scope(module, original.id(1)) : scope_id(module, Scope::Workgroup);
+    Id memory = has_orders ? offered_scope(module, target, original.id(1)) : scope_id(module, Scope::Workgroup);
     if (scope_of(module, original.id(0)) == Scope::Subgroup && scope_of(module, original.id(1)) == Scope::Subgroup)
       memory = original.id(1);
     rewriter.emit_void(OpControlBarrier, {original.id(0), memory,
@@ -79,7 +80,7 @@ bool rewrite(Rewriter& rewriter, const Instruction& original, bool has_orders) {
   Instruction atomic = original;
   if (atomic.op == OpAtomicCompareExchangeWeak) atomic.op = OpAtomicCompareExchange;
   if (has_orders) {
-    atomic.operands[1] = offered_scope(module, atomic.id(1));
+    atomic.operands[1] = offered_scope(module, target, atomic.id(1));
     rewriter.block().instructions.push_back(std::move(atomic));
   } else {
     emit_relaxed(rewriter, std::move(atomic));
@@ -90,9 +91,8 @@ bool rewrite(Rewriter& rewriter, const Instruction& original, bool has_orders) {
 } // namespace
 
 void relax_atomics(Module& module, const Target& target) {
-  const bool has_orders = target.takes_spirv() && target.ordered_atomics;
   Rewriter::run(module, [&](Rewriter& rewriter, const Instruction& instruction) {
-    return rewrite(rewriter, instruction, has_orders);
+    return rewrite(rewriter, instruction, target);
   });
 }
 

@@ -19,6 +19,8 @@ void require_sub_group_size(Module& module, const Target& target);
 void expand_atomics(Module& module, const Target& target);
 /// Narrows scopes to those of the device, and on OpenCL 1.2 leaves only relaxed read-modify-writes and fences.
 void relax_atomics(Module& module, const Target& target);
+/// Replaces the global id by group id * group size + local id, if the target says so.
+void compose_global_ids(Module& module, const Target& target);
 /// Tells the driver that ids and sizes fit in 31 bits, if the variant says so.
 void narrow_ids(Module& module, const Target& target);
 /// Removes the hints that the driver would refuse, and picks the SPIR-V version.
