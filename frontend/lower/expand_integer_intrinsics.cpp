@@ -198,6 +198,9 @@ void expand_integer_intrinsics(Function& function) {
   for (ExtractValueInst* extract : all_of_kind<ExtractValueInst>(function))
     if (Value* part = FindInsertedValue(extract->getAggregateOperand(), extract->getIndices()))
       replace_and_erase(*extract, part);
+  const std::vector<InsertValueInst*> pairs = all_of_kind<InsertValueInst>(function);
+  for (InsertValueInst* pair : reverse(pairs))
+    if (pair->use_empty()) pair->eraseFromParent();
 }
 
 } // namespace spoke::lower

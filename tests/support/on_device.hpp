@@ -13,7 +13,9 @@ inline sycl::queue& test_queue() {
   return queue;
 }
 
-template <class T> Shared<T> shared(std::size_t size) { return Shared<T>(size, typename Shared<T>::allocator_type(test_queue())); }
+template <class T> Shared<T> shared(std::size_t size) {
+  return Shared<T>(size, typename Shared<T>::allocator_type(test_queue()));
+}
 
 /// function(0), function(1) and so on, each from its own work-item.
 template <class Function> auto on_device(int count, const Function& function) {

@@ -48,7 +48,8 @@ TEST_CASE("constant tables, also of pointers, are read in place") {
     const int* sources[] = {primes, other, local};
     const char* name = names[i % 4];
     return std::array{primes[i % 8], int(squares[i % 2][i % 3]), name ? name[std::strlen(name) - 1] : -1,
-                      element.symbol[1] + int(element.weight) + (element.prime ? *element.prime : 0), sources[i % 3][i % 4]};
+                      element.symbol[1] + int(element.weight) + (element.prime ? *element.prime : 0),
+                      sources[i % 3][i % 4]};
   });
 }
 
@@ -86,8 +87,9 @@ TEST_CASE("pointers hidden in unions, integers and packed structs are followed")
   const auto address = reinterpret_cast<std::uintptr_t>(data.data());
   const int* end = data.data() + data.size();
   check_same_as_host(6, [=](int i) {
-    return std::array<long, 5>{as_pointer.pointer[i], as_number.number, packed.pointer[i] + long(packed.weight) + packed.tag,
-                               reinterpret_cast<int*>(address)[i], end - (as_pointer.pointer + i)};
+    return std::array<long, 5>{as_pointer.pointer[i], as_number.number,
+                               packed.pointer[i] + long(packed.weight) + packed.tag, reinterpret_cast<int*>(address)[i],
+                               end - (as_pointer.pointer + i)};
   });
 }
 

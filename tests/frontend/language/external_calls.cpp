@@ -10,8 +10,13 @@ TEST_CASE("an external function takes and returns scalars, structs and pointers"
     int mine[4] = {i, 2, 3, 4};
     const int sum = sum_and_mark(mine, i % 4, -1);
     const Sample sample = shifted({{1, 2, float(i)}, 5, i % 3 == 0 ? global : i % 3 == 1 ? constants : mine}, 0.5F);
-    return std::array<long, 7>{sum, mine[1], sample.count + *sample.source, long(sample.position[2] * 2),
-                               long(both_roots(float(i * i)).second), day_name(i % 3)[1], through_own_array(mine, i % 4)};
+    return std::array<long, 7>{sum,
+                               mine[1],
+                               sample.count + *sample.source,
+                               long(sample.position[2] * 2),
+                               long(both_roots(float(i * i)).second),
+                               day_name(i % 3)[1],
+                               through_own_array(mine, i % 4)};
   });
 }
 

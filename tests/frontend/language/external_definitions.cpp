@@ -13,7 +13,9 @@ Sample shifted(Sample sample, float by) {
   return sample;
 }
 
-std::pair<float, float> both_roots(float square) { return {std::round(std::sqrt(square)), -std::round(std::sqrt(square))}; }
+std::pair<float, float> both_roots(float square) {
+  return {std::round(std::sqrt(square)), -std::round(std::sqrt(square))};
+}
 
 const char* day_name(int day) {
   static constexpr std::array names{"Mon", "Tue", "Wed"};

@@ -40,17 +40,21 @@ TEST_CASE("a barrier between two like conditions is not duplicated") {
   const auto results = in_one_group([](sycl::nd_item<1> item, int* local, int* global) {
     const int me = int(item.get_local_id(0));
     const bool is_odd = (me + global[me]) % 2 != 0;
-    if (is_odd) local[me] = me * 10;
-    else global[me] = 2;
+    if (is_odd)
+      local[me] = me * 10;
+    else
+      global[me] = 2;
     meet(item);
     if (is_odd) return local[group_size - me];
     return local[group_size - 1 - me] + global[me];
   });
-  for (int me = 0; me < group_size; ++me) CHECK(results[me] == (me % 2 ? (group_size - me) * 10 : (group_size - 1 - me) * 10 + 2));
+  for (int me = 0; me < group_size; ++me)
+    CHECK(results[me] == (me % 2 ? (group_size - me) * 10 : (group_size - 1 - me) * 10 + 2));
 }
 
 TEST_CASE("restrict does not let a load cross a barrier") {
-  const auto results = in_one_group([](sycl::nd_item<1> item, int* local, int* global) { return reread(item, local) + reread(item, global); });
+  const auto results = in_one_group(
+      [](sycl::nd_item<1> item, int* local, int* global) { return reread(item, local) + reread(item, global); });
   for (const int result : results) CHECK(result == 102);
 }
 
@@ -84,7 +88,8 @@ TEST_CASE("128-bit integers multiply, divide, shift and convert") {
     const Wide a = Wide(scramble(i)) * scramble(i + 500);
     const Wide b = (a >> i) | 1;
     const auto negative = -static_cast<__int128>(b >> 1);
-    const Wide mixed = a / b + a % (b / 3 + 1) + (a << i) + Wide(negative >> (i / 2)) + Wide(negative / 77) + Wide(float(b >> 1));
+    const Wide mixed =
+        a / b + a % (b / 3 + 1) + (a << i) + Wide(negative >> (i / 2)) + Wide(negative / 77) + Wide(float(b >> 1));
     return std::tuple(std::uint64_t(mixed), std::uint64_t(mixed >> 64), float(negative), a < mixed);
   });
 }

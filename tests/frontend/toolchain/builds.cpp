@@ -39,16 +39,19 @@ struct Project : Workspace {
 } // namespace
 
 TEST_CASE_FIXTURE(Project, "host-only flags do not reach kernels") {
-  for (const char* flags : {"-O0 -g", "-O1 -g -fsanitize=address,undefined", "-O1 -fsanitize=unsigned-integer-overflow", "-O0 -fsanitize=undefined -fsanitize-trap=all",
+  for (const char* flags : {"-O0 -g", "-O1 -g -fsanitize=address,undefined", "-O1 -fsanitize=unsigned-integer-overflow",
+                            "-O0 -fsanitize=undefined -fsanitize-trap=all",
                             "-O2 -fprofile-instr-generate -fcoverage-mapping -fstack-protector-all -D_FORTIFY_SOURCE=2",
-                            "-O0 --coverage -D_GLIBCXX_ASSERTIONS -ftrapv", "-O3 -ffast-math -march=native -std=c++23", "-O2 -ffp-model=strict"}) {
+                            "-O0 --coverage -D_GLIBCXX_ASSERTIONS -ftrapv", "-O3 -ffast-math -march=native -std=c++23",
+                            "-O2 -ffp-model=strict"}) {
     succeed(std::string("spoke++ ") + flags + " library.cpp main.cpp -o app && ASAN_OPTIONS=detect_leaks=0 ./app");
   }
 }
 
 TEST_CASE_FIXTURE(Project, "kernels work from archives, shared libraries, dlopen and a g++ link") {
   succeed("spoke++ -fsycl -O1 -fPIC -Werror -c library.cpp && g++ -c main.cpp");
-  const Outcome needs = succeed("ar rc libsquares.a library.o && spoke++ main.o libsquares.a -Wl,--gc-sections -o app && env -u LD_LIBRARY_PATH ./app && ldd app");
+  const Outcome needs = succeed("ar rc libsquares.a library.o && spoke++ main.o libsquares.a -Wl,--gc-sections -o app "
+                                "&& env -u LD_LIBRARY_PATH ./app && ldd app");
   CHECK(needs.says("libspoke"));
   CHECK_FALSE(needs.says("LLVM"));
   succeed(R"(g++ main.o library.o -L"$prefix/lib" -lspoke -Wl,-rpath,"$prefix/lib" -o app && ./app)");

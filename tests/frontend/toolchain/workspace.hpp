@@ -32,7 +32,8 @@ public:
 
   /// Spoke's programs are on the path, and $prefix is its build folder.
   Outcome run(const std::string& command) const {
-    const std::string script = R"(prefix=$SPOKE_TEST_PREFIX; PATH=$prefix/bin:$PATH; cd "$SPOKE_TEST_FOLDER" && { )" + command + "; } 2>&1";
+    const std::string script =
+        R"(prefix=$SPOKE_TEST_PREFIX; PATH=$prefix/bin:$PATH; cd "$SPOKE_TEST_FOLDER" && { )" + command + "; } 2>&1";
     FILE* pipe = popen(script.c_str(), "r"); // NOLINT(bugprone-command-processor): the commands are the tests' own.
     Outcome outcome;
     for (int letter = 0; pipe && (letter = std::fgetc(pipe)) != EOF;) outcome.output += static_cast<char>(letter);
