@@ -93,9 +93,8 @@ shared_state make_buffer(const extents3& extent, std::size_t element_size, std::
                                       .host_data = origin.data,
                                       .host_writable = origin.data && origin.kind != host_memory::borrowed_const,
                                       .host_initialized = origin.kind != host_memory::owned_empty,
-                                      .host_owner = std::move(origin.owner)};
-  auto storage =
-      translating([&] { return std::make_shared<Storage>(options, origin.kind == host_memory::borrowed, properties); });
+                                      .host_owner = nullptr};
+  auto storage = translating([&] { return std::make_shared<Storage>(options, std::move(origin), properties); });
   return make_state<BufferState>(std::move(storage), 0, bytes, false);
 }
 

@@ -42,12 +42,18 @@ public:
   bool has(aspect feature) const;
   bool has_extension(const std::string& extension) const;
 
-  /// No device offers a way to be partitioned, so this throws errc::feature_not_supported.
-  template <info::partition_property> std::vector<device> create_sub_devices(std::size_t) const { no_partitions(); }
-  template <info::partition_property> std::vector<device> create_sub_devices(const std::vector<std::size_t>&) const {
+  /// No device offers a way to be partitioned, so these throw errc::feature_not_supported.
+  /// The result is a parameter only to spare other programs its instantiation.
+  template <info::partition_property, class Devices = std::vector<device>>
+  Devices create_sub_devices(std::size_t) const {
     no_partitions();
   }
-  template <info::partition_property> std::vector<device> create_sub_devices(info::partition_affinity_domain) const {
+  template <info::partition_property, class Devices = std::vector<device>>
+  Devices create_sub_devices(const std::vector<std::size_t>&) const {
+    no_partitions();
+  }
+  template <info::partition_property, class Devices = std::vector<device>>
+  Devices create_sub_devices(info::partition_affinity_domain) const {
     no_partitions();
   }
 

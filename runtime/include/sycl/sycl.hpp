@@ -4,13 +4,16 @@
 // Programs written for other implementations count on getting these.
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cassert>
+#include <climits>
 #include <cmath>
 #include <cstring>
 #include <functional>
 #include <iostream>
 #include <limits>
 #include <memory>
+#include <numeric>
 #include <string>
 #include <vector>
 
