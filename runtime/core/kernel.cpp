@@ -37,6 +37,7 @@ spirv::Target variant_target(const spirv::Manifest& manifest, const Device& devi
   const Capabilities& has = device.capabilities();
   spirv::Target target = target_for(has, device.route());
   target.narrow_ids = narrow_ids;
+  target.compose_global_ids = !narrow_ids && opencl::quirks::truncates_global_ids(has);
   target.sub_group_size = manifest.required_sub_group_size;
   const bool wants_sub_groups = manifest.has(spirv::Feature::sub_groups) || target.sub_group_size != 0;
   if (wants_sub_groups && target.sub_group_size != 1 && device.has_native_sub_groups()) {

@@ -13,8 +13,7 @@ spirv::Target target_for(const Capabilities& device, Route route) {
   spirv::Target target;
   if (route == Route::spirv)
     target.spirv_version = spirv::spirv_version(device.spirv_version / 100, device.spirv_version / 10 % 10);
-  target.opencl_c_version = std::max(120U, device.opencl_c_version / 100 * 100);
-  target.opencl_c_version = std::min(300U, target.opencl_c_version);
+  target.opencl_c_version = std::clamp(device.opencl_c_version / 100 * 100, 120U, 300U);
   target.fp64 = device.fp64;
   target.fp16 = device.fp16;
   target.int64_base_atomics = device.atomic64;
@@ -23,6 +22,7 @@ spirv::Target target_for(const Capabilities& device, Route route) {
   namespace ordering = opencl::ordering;
   constexpr std::uint64_t all_orders = ordering::acq_rel | ordering::seq_cst | ordering::device;
   target.ordered_atomics = (device.atomic_capabilities & device.fence_capabilities & all_orders) == all_orders;
+  target.system_scope_atomics = (device.atomic_capabilities & device.fence_capabilities & ordering::all_devices) != 0;
   target.fp32_atomics = {device.fp32_atomic_add, device.fp32_atomic_min_max};
   target.fp64_atomics = {device.fp64_atomic_add, device.fp64_atomic_min_max};
   target.wrap_decorations = device.has_extension("cl_khr_spirv_no_integer_wrap_decoration");

@@ -7,14 +7,36 @@
 
 namespace spoke::core {
 
+void Traps::copy_now(void* to, const void* from) {
+  courier_->copy(to, from, sizeof(std::uint32_t));
+  courier_->finish();
+}
+
+std::uint32_t Traps::read(std::uint32_t* record) {
+  if (!courier_) return std::atomic_ref(*record).load();
+  std::uint32_t code = 0;
+  copy_now(&code, record);
+  return code;
+}
+
+void Traps::clear(std::uint32_t* record) {
+  const std::uint32_t zero = 0;
+  if (courier_)
+    copy_now(record, &zero);
+  else
+    std::atomic_ref(*record).store(zero);
+}
+
 std::uint32_t* Traps::record_for(const KernelCode& code) {
   constexpr std::size_t records_per_page = 1024;
   const std::lock_guard lock(mutex_);
   if (const auto known = records_.find(&code); known != records_.end()) return known->second;
+  if (!courier_ && !device_.capabilities().has_host_visible_memory()) courier_.emplace(device_.driver(), false);
+  const MemoryKind kind = courier_ ? MemoryKind::device : MemoryKind::host;
   if (records_.size() == pages_.size() * records_per_page)
-    pages_.push_back(require_memory(&device_, MemoryKind::host, records_per_page * sizeof(std::uint32_t)));
+    pages_.push_back(require_memory(&device_, kind, records_per_page * sizeof(std::uint32_t)));
   auto* record = reinterpret_cast<std::uint32_t*>(pages_.back().get()) + records_.size() % records_per_page;
-  *record = 0;
+  clear(record);
   return records_[&code] = record;
 }
 
@@ -23,9 +45,9 @@ std::vector<std::exception_ptr> Traps::take_errors() {
   const std::lock_guard lock(mutex_);
   if (opencl::drivers_abandoned()) return errors;
   for (const auto& [code, record] : records_) {
-    const std::atomic_ref word(*record);
-    if (word.load(std::memory_order_relaxed) == 0) continue;
-    const std::uint32_t reached = word.exchange(0);
+    const std::uint32_t reached = read(record);
+    if (reached == 0) continue;
+    clear(record);
     const std::vector<spirv::Trap>& traps = code->manifest().traps;
     const auto trap = std::ranges::find(traps, reached, &spirv::Trap::code);
     const std::string message = trap != traps.end() ? trap->message : "trap " + std::to_string(reached);

@@ -1,4 +1,4 @@
-// Memory behind pointers, through Intel's USM extension or fine-grained SVM.
+// Memory behind pointers, through Intel's USM extension or SVM.
 #include "runtime/opencl/memory.hpp"
 
 #include "runtime/opencl/api.hpp"
@@ -148,7 +148,7 @@ std::uint64_t Memory::generation() { return current_generation.load(std::memory_
 std::unique_ptr<Memory> make_memory(Device& device) {
   const PointerMemory scheme = device.capabilities().pointer_memory;
   if (scheme == PointerMemory::usm) return std::make_unique<UsmMemory>(device);
-  if (scheme == PointerMemory::fine_svm) return std::make_unique<SvmMemory>(device);
+  if (scheme != PointerMemory::buffers) return std::make_unique<SvmMemory>(device);
   throw Error(ErrorKind::feature_not_supported, std::string("Spoke cannot use pointers on ") + name_of(scheme));
 }
 

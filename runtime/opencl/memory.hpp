@@ -22,7 +22,7 @@ public:
 
   virtual ~Memory() = default;
 
-  /// Null if there is no room.
+  /// Null if there is no room. Host and shared memory need Capabilities::has_host_visible_memory().
   void* allocate(MemoryKind kind, std::size_t bytes);
   /// No command may still use it.
   void free(void* pointer);

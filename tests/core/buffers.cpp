@@ -35,8 +35,9 @@ Words read(const Requirement& use) {
   return {words, words + (use.end - use.begin) / 4};
 }
 
-std::array<std::shared_ptr<Queue>, 3> queue_of_each_kind() {
-  return {make_queue(), make_queue({}, separate_device(0)), make_queue({true, false, {}}, separate_device(1))};
+std::array<std::shared_ptr<Queue>, 4> queue_of_each_kind() {
+  return {make_queue(), make_queue({}, separate_device(0)), make_queue({true, false, {}}, separate_device(1)),
+          make_queue({}, separate_device(2))};
 }
 
 } // namespace
@@ -146,7 +147,7 @@ TEST_CASE("random work on parts of a buffer, across devices and the host, acts a
     Buffer buffer(over(host, writable));
     for (std::uint32_t value = 0; value < 120; ++value) {
       const std::size_t first = random() % 40, last = first + 1 + random() % 24;
-      Queue& queue = *queues[random() % 3];
+      Queue& queue = *queues[random() % queues.size()];
       const Requirement use = part(buffer, Access::read_write, first, last);
       const auto choice = random() % 8;
       if (choice == 0) {

@@ -38,6 +38,16 @@ TEST_CASE("the default device is a discrete GPU, then an integrated one, then a 
     CHECK(match_devices(all, nothing).empty());
 }
 
+TEST_CASE("a GPU without shared allocations is used only if it is asked for or alone") {
+  const auto cpu = record("CPU", DeviceType::cpu);
+  auto card = record("Card", DeviceType::gpu, 100);
+  card.pointer_memory = spoke::opencl::PointerMemory::coarse_svm;
+  const std::vector<const Capabilities*> all{&card, &cpu};
+  CHECK(why_unusable(card, {}).empty());
+  CHECK(match_devices(all, "") == Indices{1, 0});
+  CHECK(match_devices(all, "gpu") == Indices{0});
+}
+
 TEST_CASE("the route follows the driver unless it is forced") {
   auto device = record("x", DeviceType::gpu);
   CHECK(route_for(device, parse_route("")) == Route::source);
@@ -51,8 +61,8 @@ TEST_CASE("the route follows the driver unless it is forced") {
 
 TEST_CASE("an unusable device says why") {
   auto device = record("x", DeviceType::gpu);
-  device.pointer_memory = spoke::opencl::PointerMemory::coarse_svm;
-  CHECK(why_unusable(device, {}).find("coarse-grained SVM") != std::string::npos);
+  device.pointer_memory = spoke::opencl::PointerMemory::buffers;
+  CHECK(why_unusable(device, {}).find("neither USM nor SVM") != std::string::npos);
   device.has_compiler = false;
   CHECK(why_unusable(device, {}) == "its driver has no compiler");
 }

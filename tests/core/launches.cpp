@@ -133,7 +133,10 @@ TEST_CASE("a trap becomes one asynchronous error of its own queue") {
   std::vector<std::exception_ptr> errors;
   const Queue::Options options{true, false,
                                [&](const auto& more) { errors.insert(errors.end(), more.begin(), more.end()); }};
-  const auto queue = make_queue(options), other = make_queue(options);
+  Device* device = &default_device();
+  SUBCASE("in memory that the host can read") {}
+  SUBCASE("in the device's own memory") { device = &separate_device(2); }
+  const auto queue = make_queue(options, *device), other = make_queue(options, *device);
   wait(submit(*queue, launch_of(trapping_kernel(), {nullptr, 5}, 1)));
   other->report_errors();
   CHECK(errors.empty());

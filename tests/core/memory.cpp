@@ -45,6 +45,21 @@ TEST_CASE("alignment is honoured, and an impossible request gives null") {
     CHECK(device_memory(8, alignment) == nullptr);
 }
 
+TEST_CASE("coarse-grained SVM gives device memory, and refuses the other kinds") {
+  Device& device = separate_device(2);
+  const auto queue = make_queue({true, false, {}}, device);
+  for (const MemoryKind kind : {MemoryKind::host, MemoryKind::shared})
+    CHECK(fails(ErrorKind::feature_not_supported, "coarse-grained",
+                [&] { allocate(queue->context(), &device, kind, 64); }));
+  void* memory = allocate(queue->context(), &device, MemoryKind::device, 64);
+  Words words(16, 1);
+  submit(*queue, Copy{{words.data()}, {memory}, {64, 1, 1}});
+  submit(*queue, launch_of(indirect_step_kernel(), {memory, 2}, 16));
+  wait(submit(*queue, Copy{{memory}, {words.data()}, {64, 1, 1}}));
+  CHECK(words == Words(16, 33));
+  deallocate(memory);
+}
+
 TEST_CASE("memory runs out, and comes back") {
   const std::size_t bytes = default_device().capabilities().max_allocation_bytes / 4;
   std::vector<void*> blocks;

@@ -116,13 +116,13 @@ Launch launch_of(Code* code, const Closure& closure, std::size_t items) {
 }
 
 Device& separate_device(int which) {
-  static std::array<Device*, 2> made{};
+  static std::array<Device*, 3> made{};
   if (made.at(which) != nullptr) return *made[which];
   const Device& real = default_device();
   Capabilities capabilities = real.capabilities();
   capabilities.system_pointers = capabilities.unified_memory = capabilities.fp64 = false;
-  // The second covers the other scheme wherever a driver has both.
   if (which == 1 && real.capabilities().is_host()) capabilities.pointer_memory = spoke::opencl::PointerMemory::fine_svm;
+  if (which == 2) capabilities.pointer_memory = spoke::opencl::PointerMemory::coarse_svm;
   _cl_platform_id* platform_id = nullptr;
   for (const auto& platform : spoke::opencl::find_platforms())
     for (const auto& device : platform.devices)

@@ -31,7 +31,8 @@ inline std::uint32_t stepped(std::uint32_t word, std::uint32_t value) { return w
 
 Launch launch_of(Code* code, const Closure& closure, std::size_t items);
 
-/// The default device, as it would be with memory of its own and a context of its own. `which` is 0 or 1.
+/// The default device, as it would be with memory of its own and a context of its own. It has the best memory that the
+/// driver offers (0), fine-grained SVM (1) or only coarse-grained SVM (2).
 Device& separate_device(int which);
 
 std::shared_ptr<Queue> make_queue(Queue::Options options = {}, Device& device = default_device());
