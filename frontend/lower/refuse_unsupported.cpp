@@ -89,7 +89,6 @@ void refuse_unsupported(Function& function) {
       if (const auto* constant = dyn_cast<Constant>(operand)) constants.check(*constant, *instruction);
     if (const auto* variable = dyn_cast<AllocaInst>(instruction); variable && !variable->isStaticAlloca())
       throw Refusal(*variable, "allocates an array whose size is not known at compile time");
-    if (isa<CallBrInst, IndirectBrInst>(instruction)) throw Refusal(*instruction, "uses a computed goto");
   }
 }
 

@@ -30,6 +30,9 @@ DeviceModule::DeviceModule(Module& host, Source& source, const ExternalFunctions
 }
 
 Value* DeviceModule::materialize(Value* value) {
+  // A computed goto is refused, so a label's address need mean nothing.
+  if (isa<BlockAddress>(value))
+    return ConstantExpr::getIntToPtr(ConstantInt::get(Type::getInt64Ty(value->getContext()), 1), value->getType());
   auto* original = dyn_cast<GlobalValue>(value);
   if (!original) return nullptr;
   // Clang makes a complete constructor an alias of the base one.
@@ -150,7 +153,7 @@ void DeviceModule::copy_lines(Function& copy, const Function& original) {
     const DILocation* from = instruction.getDebugLoc().get();
     if (!function || !from) {
       instruction.setDebugLoc(
-          function && isa<CallBase>(instruction) ? DILocation::get(module_.getContext(), 0, 0, function) : nullptr);
+          function && isa<CallBase, IndirectBrInst>(instruction) ? DILocation::get(module_.getContext(), 0, 0, function) : nullptr);
       continue;
     }
     DIScope* scope = function;

@@ -100,6 +100,16 @@ private:
   const Preprocessor& preprocessor_;
 };
 
+// Clang would ignore the attribute with a warning, and a kernel that counts on the size would then be wrong.
+void refuse_required_sub_group_size(Preprocessor& preprocessor) {
+  IdentifierInfo* attribute = preprocessor.getIdentifierInfo("reqd_sub_group_size");
+  attribute->setIsPoisoned();
+  preprocessor.SetPoisonReason(
+      attribute, preprocessor.getDiagnostics().getCustomDiagID(
+                     DiagnosticsEngine::Error,
+                     "Spoke does not support the kernel attribute %0 yet; ask the sub_group for its size instead"));
+}
+
 class SpokeAction : public PluginASTAction {
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef) override {
@@ -115,6 +125,7 @@ protected:
       });
     });
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<DeviceOnlyWarning>(compiler.getPreprocessor()));
+    refuse_required_sub_group_size(compiler.getPreprocessor());
     return std::make_unique<KernelFinder>(compilation);
   }
 

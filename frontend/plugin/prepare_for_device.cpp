@@ -47,6 +47,12 @@ void make_sort_iterative(Function& function) {
       return lower::replace_and_erase(*test, ConstantInt::getTrue(function.getContext()));
 }
 
+// What follows is removed later, with the other unreachable code.
+void end_with(Instruction& position, StringRef builtin, const std::string& note) {
+  IRBuilder<> builder(&position);
+  lower::set_note(*lower::call_builtin(builder, builtin, builder.getVoidTy()), note);
+}
+
 class CallRewriter {
 public:
   CallRewriter(Source& source, DefineText define_text) : source_(source), define_text_(define_text) {}
@@ -66,6 +72,9 @@ public:
       end_with(call, "trap", "reached " + demangle(name).substr(0, demangle(name).find('(')));
     else if (name == "__cxa_allocate_exception" || name == "__cxa_rethrow")
       rewrite_throw(call);
+    else if (name.starts_with("llvm.va_start"))
+      end_with(call, "refuse",
+               "calls the C variadic function '" + demangle(call.getFunction()->getName()) + "'; use a template");
     else if (allocates(name))
       end_with(call, "refuse", "allocates or frees memory with '" + demangle(name) + "'; a device has no heap");
   }
@@ -75,12 +84,6 @@ private:
     if (auto* variable = dyn_cast<GlobalVariable>(pointer->stripPointerCasts())) define_text_(*variable);
     StringRef text;
     return getConstantStringInfo(pointer, text) ? text.str() : "";
-  }
-
-  // What follows the call is removed later, with the other unreachable code.
-  static void end_with(CallInst& call, StringRef builtin, const std::string& note) {
-    IRBuilder<> builder(&call);
-    lower::set_note(*lower::call_builtin(builder, builtin, builder.getVoidTy()), note);
   }
 
   void rewrite_throw(CallInst& call) {
@@ -107,6 +110,9 @@ private:
 } // namespace
 
 void prepare_for_device(Function& function, Source& source, DefineText define_text) {
+  // First, as the addresses of its labels were not copied and the jump would look dead.
+  for (Instruction* jump : lower::all_of_kind(function))
+    if (isa<IndirectBrInst, CallBrInst>(jump)) end_with(*jump, "refuse", "uses a computed goto; use a switch");
   drop_host_instrumentation(function);
   make_sort_iterative(function);
   for (CallInst* call : lower::all_of_kind<CallInst>(function))

@@ -45,7 +45,7 @@ Id Emitter::type_of(const Value* value) {
 }
 
 Id Emitter::value(Value* source) {
-  if (auto* constant = dyn_cast<GlobalVariable>(source)) return first_element(table(*constant), type_of(source));
+  if (auto* constant = dyn_cast<GlobalVariable>(source)) return table_start(*constant);
   if (!isa<Constant>(source)) return ids_.at(source);
   // Undefined values are zero, so that the driver's optimiser concludes nothing from them.
   if (source->getType()->isPointerTy()) return module_.null(type_of(source));

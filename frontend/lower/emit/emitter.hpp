@@ -46,6 +46,7 @@ private:
   Id emit_variable(llvm::AllocaInst& variable);
   Id emit_private_arena();
   Id table(llvm::GlobalVariable& constant);
+  Id table_start(llvm::GlobalVariable& constant);
   Id emit_offset(llvm::GetElementPtrInst& offset);
   Id emit_access(llvm::Instruction& access);
 

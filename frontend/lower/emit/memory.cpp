@@ -15,6 +15,9 @@ namespace {
 constexpr std::array storage_classes{spv::StorageClass::Function, spv::StorageClass::CrossWorkgroup,
                                      spv::StorageClass::UniformConstant, spv::StorageClass::Workgroup};
 
+// An instruction has at most 65,535 words, so a longer table is an array of rows.
+constexpr std::uint64_t longest_row = 60000;
+
 std::uint64_t size_of(const Type* scalar) { return scalar->getScalarSizeInBits() / 8; }
 
 } // namespace
@@ -90,22 +93,35 @@ Id Emitter::table(GlobalVariable& constant) {
   const Id element = scalar_type(pointee_of(&constant));
   const std::uint64_t size = size_of(pointee_of(&constant));
   const std::uint64_t length = constant.getValueType()->getArrayNumElements() / size;
-  const Id type = module_.array_type(element, length);
-  Id contents = module_.null(type);
-  if (const auto* data = dyn_cast<ConstantDataArray>(constant.getInitializer())) {
+  const std::uint64_t rows = divideCeil(length, longest_row);
+  const std::uint64_t row_length = divideCeil(length, rows);
+  const auto* data = dyn_cast<ConstantDataArray>(constant.getInitializer());
+
+  const Id row_type = module_.array_type(element, row_length);
+  std::vector<Id> parts;
+  for (std::uint64_t row = 0; row < rows; ++row) {
     std::vector<Id> elements;
-    for (std::uint64_t i = 0; i < length; ++i) {
+    for (std::uint64_t i = row * row_length; i < (row + 1) * row_length; ++i) {
       std::uint64_t bits = 0;
-      std::memcpy(&bits, data->getRawDataValues().data() + i * size, size);
+      if (data && i < length) std::memcpy(&bits, data->getRawDataValues().data() + i * size, size);
       elements.push_back(module_.constant(element, bits));
     }
-    contents = module_.composite(type, elements);
+    parts.push_back(module_.composite(row_type, elements));
   }
-  const Id variable = module_.add_variable(spv::StorageClass::UniformConstant, type, contents);
+  const Id type = rows == 1 ? row_type : module_.array_type(row_type, rows);
+  const Id variable = module_.add_variable(spv::StorageClass::UniformConstant, type,
+                                           rows == 1 ? parts[0] : module_.composite(type, parts));
   module_.decorate(variable, spv::Decoration::Constant);
   module_.decorate(variable, spv::Decoration::Alignment, {8U});
   module_.names[variable] = constant.getAttribute(constant_name_attribute).getValueAsString();
   return ids_[&constant] = variable;
+}
+
+Id Emitter::table_start(GlobalVariable& constant) {
+  const Id variable = table(constant);
+  const Id type = module_.global(variable).type;
+  const bool has_rows = module_.kind(module_.global(module_.pointee(type)).id(0)) == Op::OpTypeArray;
+  return has_rows ? reinterpret(variable, type, type_of(&constant)) : first_element(variable, type_of(&constant));
 }
 
 Id Emitter::emit_offset(GetElementPtrInst& offset) {

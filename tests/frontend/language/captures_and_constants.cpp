@@ -15,6 +15,15 @@ struct Element {
 };
 constexpr Element elements[] = {{"H", 1.008F, primes + 1}, {"He", 4.003F, primes + 6}, {"Li", 6.94F, nullptr}};
 
+// More elements than one SPIR-V instruction can list.
+struct LongTable {
+  unsigned char bytes[64000] = {};
+  constexpr LongTable() {
+    for (int i = 0; i < 64000; i += 9) bytes[i] = static_cast<unsigned char>(i / 9);
+  }
+};
+constexpr LongTable long_table;
+
 int add(int a, int b) { return a + b; }
 template <class Function> int apply(Function* function, int x) { return function(x, 3); }
 
@@ -51,6 +60,10 @@ TEST_CASE("constant tables, also of pointers, are read in place") {
                       element.symbol[1] + int(element.weight) + (element.prime ? *element.prime : 0),
                       sources[i % 3][i % 4]};
   });
+}
+
+TEST_CASE("a constant table may be long") {
+  check_same_as_host(1000, [](int i) { return long_table.bytes[63999 - i * 63]; });
 }
 
 TEST_CASE("a closure may be larger than any driver's limit on arguments") {

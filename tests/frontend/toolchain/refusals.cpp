@@ -88,6 +88,17 @@ TEST_CASE("what only the host's processor has is refused by name") {
   check_refused("", "", "out[i] = int(out[i] / 3.3L); /*here*/", {"long double"});
 }
 
+TEST_CASE("what Spoke does not implement is refused, not ignored") {
+  check_refused(
+      "int jump(int x) { static void* const to[] = {&&a, &&b}; goto *to[x]; a: return 1; b: return 2; } /*here*/", "",
+      "out[i] = jump(out[i]);", {"computed goto"});
+  check_refused("int first(int k, ...) { __builtin_va_list list; __builtin_va_start(list, k); return "
+                "__builtin_va_arg(list, int); } /*here*/",
+                "", "out[i] = first(1, n);", {"variadic", "first(int, ...)"});
+  check_refused("[[sycl::reqd_sub_group_size(16)]] void wide(); /*here*/", "", "",
+                {"reqd_sub_group_size", "does not support"}, "-w");
+}
+
 TEST_CASE("a kernel that inlines to a vast size is refused quickly") {
   check_refused("template <int N> void grow(volatile int* p) { if constexpr (N == 0) *p = 1; else { grow<N - 1>(p); "
                 "grow<N - 1>(p); } } /*here*/",
