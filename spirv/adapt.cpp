@@ -37,6 +37,8 @@ constexpr Step steps[] = {
     {"narrow_ids", narrow_ids},
     {"strip_hints", strip_hints},
     {"simplify", for_any_target<simplify>},
+    // After simplifying, which would remove its branches.
+    {"replace_assumptions", replace_assumptions},
     {"remove_dead_code", for_any_target<remove_dead_code>},
 };
 

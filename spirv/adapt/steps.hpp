@@ -23,6 +23,8 @@ void relax_atomics(Module& module, const Target& target);
 void compose_global_ids(Module& module, const Target& target);
 /// Tells the driver that ids and sizes fit in 31 bits, if the variant says so.
 void narrow_ids(Module& module, const Target& target);
+/// Turns assumptions into branches to OpUnreachable, for a driver without SPV_KHR_expect_assume.
+void replace_assumptions(Module& module, const Target& target);
 /// Removes the hints that the driver would refuse, and picks the SPIR-V version.
 void strip_hints(Module& module, const Target& target);
 

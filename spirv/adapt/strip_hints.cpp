@@ -1,6 +1,5 @@
 // Removes what no result depends on and a driver may refuse.
 #include "spirv/adapt/steps.hpp"
-#include "spirv/edit/rewrite.hpp"
 
 #include <algorithm>
 
@@ -36,13 +35,7 @@ void fit_wrap_decorations(Module& module, const Target& target) {
 void strip_hints(Module& module, const Target& target) {
   if (!target.source_lines) strip_lines(module);
   module.extensions.erase("SPV_KHR_non_semantic_info");
-  if (!target.takes_spirv()) return;
-  fit_wrap_decorations(module, target);
-  if (target.expect_assume) return;
-  Rewriter::run(module, [](Rewriter& rewriter, const Instruction& instruction) {
-    if (instruction.op == Op::OpExpectKHR) rewriter.forward(instruction, instruction.id(0));
-    return instruction.op == Op::OpExpectKHR || instruction.op == Op::OpAssumeTrueKHR;
-  });
+  if (target.takes_spirv()) fit_wrap_decorations(module, target);
 }
 
 } // namespace spoke::spirv
