@@ -11,7 +11,9 @@ namespace {
 class AddressWriter final : public final_writer {
 public:
   explicit AddressWriter(void* destination) : destination_(destination) {}
-  void write(const void* data, std::size_t bytes) override { std::memmove(destination_, data, bytes); }
+  void write(const void* data, std::size_t bytes) override {
+    if (data != destination_) std::memmove(destination_, data, bytes);
+  }
 
 private:
   void* destination_;
@@ -23,15 +25,13 @@ private:
   std::terminate();
 }
 
-std::unique_lock<std::mutex> lock_users_mutex(const Storage& storage) {
-  std::mutex* const mutex = internals::state(storage.properties).mutex;
-  return mutex ? std::unique_lock(*mutex) : std::unique_lock<std::mutex>();
-}
+std::mutex* users_mutex(const Storage& storage) { return internals::state(storage.properties).mutex; }
 
 void write_final_data(Storage& storage, const FinalData& final_data, std::size_t offset, std::size_t bytes) {
   if (!final_data.writer || !final_data.write_back || bytes == 0 || !storage.core.written()) return;
   const core::HostAccess contents({.buffer = &storage.core, .begin = offset, .end = offset + bytes, .offset = offset});
-  const auto lock = lock_users_mutex(storage);
+  std::unique_lock<std::mutex> lock;
+  if (std::mutex* const mutex = users_mutex(storage)) lock = std::unique_lock(*mutex);
   final_data.writer->write(contents.address(), bytes);
 }
 
@@ -59,9 +59,11 @@ final_writer::~final_writer() = default;
 
 Storage::~Storage() {
   try {
-    write_final_data(*this, final_data, 0, core.bytes());
+    // The core cannot write back under the user's mutex: it also waits, perhaps for a host task that needs the mutex.
+    if (users_mutex(*this) && writes_to_host_memory(*this))
+      final_data = {.redirected = true, .writer = std::make_unique<AddressWriter>(borrowed)};
     core.set_write_back(writes_to_host_memory(*this));
-    const auto lock = writes_to_host_memory(*this) ? lock_users_mutex(*this) : std::unique_lock<std::mutex>();
+    write_final_data(*this, final_data, 0, core.bytes());
     core.close();
   } catch (...) {
     end_program_for_lost_contents();

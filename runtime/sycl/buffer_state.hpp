@@ -22,15 +22,16 @@ struct FinalData {
 /// submitted may own it; an accessor for a command, which can live on inside a host task, holds it weakly.
 struct Storage {
   Storage(const core::Buffer::Options& options, buffer_origin origin, sycl::property_list given)
-      : host_owner(std::move(origin.owner)), core(options), borrowed(origin.kind == host_memory::borrowed),
+      : host_owner(std::move(origin.owner)), core(options),
+        borrowed(origin.kind == host_memory::borrowed ? const_cast<void*>(origin.data) : nullptr),
         properties(std::move(given)) {}
   ~Storage();
 
   /// Not left to the core, which may let go of it later: a user's allocator or deleter need not outlive the buffer.
   std::shared_ptr<const void> host_owner;
   core::Buffer core;
-  /// Whether the host memory is the user's, and so the place for the final contents unless they are redirected.
-  bool borrowed;
+  /// The user's memory, which gets the final contents unless they are redirected; or null.
+  void* borrowed;
   sycl::property_list properties;
   FinalData final_data;
 };

@@ -3,6 +3,7 @@
 
 #include <list>
 #include <sstream>
+#include <thread>
 #include <unordered_set>
 
 namespace {
@@ -231,4 +232,22 @@ TEST_CASE("a buffer remembers its properties, and its copies are equal") {
   CHECK(std::unordered_set<sycl::buffer<int>>{buffer, buffer, sycl::buffer<int>(1)}.size() == 2);
   change_and_destroy(std::move(buffer));
   CHECK(values == ints{17});
+}
+
+TEST_CASE("a buffer does not hold the user's mutex while it waits") {
+  sycl::queue queue;
+  std::mutex mutex;
+  int value = 0;
+  {
+    sycl::buffer<int> buffer(&value, 1, sycl::property::buffer::use_mutex(mutex));
+    queue.submit([&](sycl::handler& group) {
+      group.host_task([&mutex, view = sycl::accessor(buffer, group, sycl::write_only_host_task)] {
+        // Long enough for the destructor to have begun.
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        const std::lock_guard lock(mutex);
+        view[0] = 5;
+      });
+    });
+  }
+  CHECK(value == 5);
 }
