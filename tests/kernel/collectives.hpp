@@ -13,7 +13,7 @@ namespace kernel_test {
 struct Collected {
   int sum;
   Affine ordered;
-  signed char least;
+  signed char least_before;
   std::int64_t before;
   Affine last;
   float greatest_so_far;
@@ -26,7 +26,7 @@ template <class Group> Collected collect(Group group, int x, int rounds) {
   Collected got;
   got.sum = sycl::reduce_over_group(group, x, 1000, sycl::plus<>());
   got.ordered = sycl::inclusive_scan_over_group(group, affine(x), sycl::multiplies<>());
-  got.least = sycl::reduce_over_group(group, static_cast<signed char>(x), sycl::minimum<>());
+  got.least_before = sycl::exclusive_scan_over_group(group, static_cast<signed char>(x), sycl::minimum<>());
   got.before = sycl::exclusive_scan_over_group(group, x * (std::int64_t{1} << 32), sycl::plus<>());
   got.last = sycl::group_broadcast(group, affine(x), group.get_local_linear_range() - 1);
   got.greatest_so_far = sycl::inclusive_scan_over_group(group, static_cast<float>(x), sycl::maximum<float>(), -20.F);
@@ -45,7 +45,7 @@ inline void check_collected(const std::vector<int>& inputs, const std::vector<Co
   const auto bits = static_cast<unsigned short>(std::accumulate(inputs.begin(), inputs.end(), 0, std::bit_xor<>()));
   Affine ordered{1, 0, 0};
   std::int64_t before = 0;
-  int greatest_so_far = -20;
+  int greatest_so_far = -20, least_before = 127;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     INFO("work-item ", i, " of ", inputs.size());
     const Collected& got = results[i];
@@ -53,7 +53,7 @@ inline void check_collected(const std::vector<int>& inputs, const std::vector<Co
     greatest_so_far = std::max(greatest_so_far, inputs[i]);
     REQUIRE(got.sum == sum);
     REQUIRE(got.ordered == ordered);
-    REQUIRE(got.least == least);
+    REQUIRE(got.least_before == least_before);
     REQUIRE(got.before == before * (std::int64_t{1} << 32));
     REQUIRE(got.last == affine(inputs.back()));
     REQUIRE(got.greatest_so_far == greatest_so_far);
@@ -62,6 +62,7 @@ inline void check_collected(const std::vector<int>& inputs, const std::vector<Co
     REQUIRE(got.all == (least > -46));
     REQUIRE(got.repeated == rounds * greatest + rounds * (rounds - 1) / 2);
     before += inputs[i];
+    least_before = std::min(least_before, inputs[i]);
   }
 }
 

@@ -13,27 +13,37 @@ static_assert(sycl::known_identity_v<sycl::minimum<>, short> == 32767 &&
 static_assert(!sycl::has_known_identity_v<sycl::bit_or<>, float> &&
               !sycl::has_known_identity_v<sycl::multiplies<>, Affine>);
 
+namespace {
+
+template <int Dimensions> void check_collectives(sycl::range<Dimensions> shape) {
+  constexpr std::size_t groups = 3;
+  const std::size_t size = shape.size();
+  const int rounds = static_cast<int>(size % 4) + 2;
+  auto global = shape;
+  global[0] *= groups;
+  const Shared<Collected> results(groups * size);
+  queue()
+      .parallel_for(sycl::nd_range(global, shape),
+                    [=, out = results.get()](sycl::nd_item<Dimensions> item) {
+                      const std::size_t i = item.get_group_linear_id() * size + item.get_local_linear_id();
+                      out[i] = collect(item.get_group(), sample(i), rounds);
+                    })
+      .wait_and_throw();
+  for (std::size_t first = 0; first < groups * size; first += size) {
+    std::vector<int> inputs;
+    inputs.reserve(size);
+    for (std::size_t i = first; i < first + size; ++i) inputs.push_back(sample(i));
+    check_collected(inputs, {results.get() + first, results.get() + first + size}, rounds);
+  }
+}
+
+} // namespace
+
 TEST_CASE("collectives are right back to back and in loops, in work-groups of any shape") {
   const std::size_t limit = queue().get_device().get_info<sycl::info::device::max_work_group_size>();
-  for (const sycl::range<3> shape : {sycl::range(1, 1, 1), sycl::range(2, 3, 7), sycl::range(1, 3, 100)}) {
-    const std::size_t size = shape.size();
-    if (size > limit) continue;
-    constexpr std::size_t groups = 3;
-    const int rounds = static_cast<int>(size % 4) + 2;
-    const Shared<Collected> results(groups * size);
-    queue()
-        .parallel_for(sycl::nd_range(shape * sycl::range(1, groups, 1), shape),
-                      [=, out = results.get()](sycl::nd_item<3> item) {
-                        const std::size_t i = item.get_group_linear_id() * size + item.get_local_linear_id();
-                        out[i] = collect(item.get_group(), sample(i), rounds);
-                      })
-        .wait_and_throw();
-    for (std::size_t first = 0; first < groups * size; first += size) {
-      std::vector<int> inputs;
-      for (std::size_t i = first; i < first + size; ++i) inputs.push_back(sample(i));
-      check_collected(inputs, {results.get() + first, results.get() + first + size}, rounds);
-    }
-  }
+  check_collectives(sycl::range(1));
+  check_collectives(sycl::range(std::min<std::size_t>(301, limit)));
+  check_collectives(sycl::range(2, 3, 7));
 }
 
 TEST_CASE("a work-group shares ranges that are empty, shorter than it and longer") {

@@ -18,9 +18,9 @@ template <class T, class Function> T through_words(T value, const Function& func
   return value;
 }
 
-/// The value of another lane, or this lane's own if there is no such lane.
+/// The value of another lane. It means nothing if there is no such lane.
 template <class T> T shuffle(sycl::sub_group group, const T& x, unsigned lane) {
-  const unsigned source = lane < group.get_local_linear_range() ? lane : group.get_local_linear_id();
+  const unsigned source = lane < group.get_max_local_range()[0] ? lane : group.get_local_linear_id();
   return through_words(
       x, [source](auto word) { return SPOKE_BUILTIN(decltype(word), "sub_group.shuffle", word, source); });
 }
@@ -66,7 +66,9 @@ T scan(sycl::sub_group group, const T& x, [[maybe_unused]] Operation op) {
   if constexpr (has_sub_group_instruction<Operation, T> && Inclusive) {
     return inclusive_instruction<operation_of<Operation, T>>(x);
   } else if constexpr (has_sub_group_instruction<Operation, T>) {
-    return exclusive_instruction<operation_of<Operation, T>>(x);
+    const T before = exclusive_instruction<operation_of<Operation, T>>(x);
+    // The instruction's identity is that of the wider type in which it works.
+    return sizeof(T) < 4 && group.leader() ? sycl::known_identity_v<Operation, T> : before;
   } else {
     const unsigned lane = group.get_local_linear_id();
     T sum = x;
