@@ -20,8 +20,11 @@ template <class T, memory_order Order> bool behaves(T& object) {
   T expected = 1;
   right &= !ref.compare_exchange_strong(expected, 2) && expected == 22;
   right &= ref.compare_exchange_strong(expected, 12, Order, memory_order::relaxed) && ref == 12;
-  if constexpr (std::is_integral_v<T>)
-    right &= ref++ == 12 && --ref == 12 && (ref |= 3) == 15 && ref.fetch_and(6) == 15 && (ref ^= 10) == 12;
+  if constexpr (std::is_integral_v<T>) {
+    right &= ref++ == 12;
+    right &= --ref == 12;
+    right &= (ref |= 3) == 15 && ref.fetch_and(6) == 15 && (ref ^= 10) == 12;
+  }
   // The least of these if T is signed, and otherwise the greatest.
   const auto minus_one = static_cast<T>(-1);
   right &= ref.fetch_min(minus_one) == 12 && ref == (std::is_signed_v<T> ? minus_one : 12);

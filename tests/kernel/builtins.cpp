@@ -125,7 +125,8 @@ TEST_CASE("mixed and unqualified calls resolve, and float stays float") {
       EXPECT(near(sqrt(f), 2) && near(pow(f, 2.F), 16) && max(opaque(1), 2) == 2 && clamp(f, 0.F, 1.F) == 1 &&
              !isnan(f));
       EXPECT(holds(min(int2(opaque(1), 5), int2(3)), 1, 3) && holds(fabs(float2(-f)), 4, 4) && ldexp(f, 1) == 8);
-      static_assert(is_same_v<decltype(pow(f, 2)), double> && is_same_v<decltype(sqrt(2)), double>);
+      static_assert(is_same_v<decltype(pow(f, 2)), double>);
+      static_assert(is_same_v<decltype(sqrt(2)), double>);
       static_assert(is_same_v<decltype(exp(complex<float>())), complex<float>> && plus<>()(1, 2) == 3);
       static_assert(is_same_v<decltype(distance(&f, &f)), ptrdiff_t>);
     }

@@ -22,12 +22,15 @@ TEST_CASE("a one-dimensional id acts as a number, and a multi_ptr as a pointer")
     EXPECT(is<id<1>>(i + 1) && is<float>(i * 0.5F) && i * 0.5F == 1.5F && 1.5F / i == 0.5F);
     EXPECT(i == three && 3U == i && i != 0 && i < 4 && !(i < 2.5F) && i % 2 == 1);
     EXPECT(values[i] == 13 && values[i - 1] == 12 && *(values + i) == 13);
-    EXPECT(i++ == 3 && (i *= 2) == 8 && --i == 7);
+    EXPECT(i++ == 3);
+    EXPECT((i *= 2) == 8);
+    EXPECT(--i == 7);
 
     auto p = sycl::address_space_cast<sycl::access::address_space::private_space, sycl::access::decorated::yes>(values);
     const sycl::raw_private_ptr<const int> start = p;
     const sycl::raw_private_ptr<void> untyped = p;
-    EXPECT(*p++ == 10 && p[opaque(1)] == 12 && *(p + 3) == 14 && p - start == 1 && start < p);
+    EXPECT(*p++ == 10);
+    EXPECT(p[opaque(1)] == 12 && *(p + 3) == 14 && p - start == 1 && start < p);
     EXPECT(p != nullptr && sycl::raw_global_ptr<int>() == nullptr &&
            *static_cast<sycl::raw_private_ptr<int>>(untyped) == 10);
   });

@@ -32,7 +32,9 @@ TEST_CASE("vec constructs, computes and compares element by element") {
     EXPECT(holds(f * 2.0, 3, 4) && is<float2>(f * 2.0) && is<int2>(f < f));
     EXPECT(holds(sycl::uchar2(opaque(200), 1) + 100, 44, 101) && is<sycl::char2>(sycl::uchar2{} == 0));
     int4 w = v;
-    EXPECT(holds(w++, 1, -2, 3, 40) && holds(--w, 1, -2, 3, 40) && holds(w *= v, 1, 4, 9, 1600));
+    EXPECT(holds(w++, 1, -2, 3, 40));
+    EXPECT(holds(--w, 1, -2, 3, 40));
+    EXPECT(holds(w *= v, 1, 4, 9, 1600));
     w = 7;
     w[opaque(2)] = 9;
     w.x() += 1;
@@ -104,7 +106,9 @@ TEST_CASE("half rounds as IEEE 754 says and mixes with other types (skipped on a
     EXPECT(bits(h) == 0x3e00 && bits(-h) == 0xbe00 && bits(opaque(2049)) == 0x6800 && bits(opaque(1e5F)) == 0x7c00);
     EXPECT(h * h == 2.25F && h / 3 == 0.5F && 1 - h < 0 && h + limits::epsilon() / 2 == h);
     EXPECT(is<half>(h + h) && is<half>(h + 1) && is<float>(h + 1.F) && is<half>(sycl::sqrt(h)));
-    EXPECT(h++ == 1.5F && (h *= 2) == 5 && --h == 4);
+    EXPECT(h++ == 1.5F);
+    EXPECT((h *= 2) == 5);
+    EXPECT(--h == 4);
     EXPECT(bits(limits::max()) == 0x7bff && bits(limits::min()) == 0x0400 && bits(limits::denorm_min()) == 1);
     EXPECT(sycl::sqrt(h) == 2 && sycl::fmax(h, 7) == 7 && bits(sycl::nextafter(h, half(0))) == 0x43ff);
     EXPECT(sycl::isnormal(h) && !sycl::isnormal(half(opaque(0x1p-15F))) &&
