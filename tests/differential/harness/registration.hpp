@@ -49,13 +49,13 @@ private:
     const Memory<Cell> memory = typed(untyped);
     const Captured<Kernel> captured = capture(host_inputs, memory);
     if constexpr (shape.columns == 0) {
-      queue.parallel_for(sycl::range<1>(shape.items()),
-                         [=](sycl::id<1> id) { Kernel::run(RangeItem(id), captured, memory); });
+      queue.parallel_for<Kernel>(sycl::range<1>(shape.items()),
+                                 [=](sycl::id<1> id) { Kernel::run(RangeItem(id), captured, memory); });
     } else {
       queue.submit([&](sycl::handler& handler) {
         const sycl::local_accessor<Cell*> slots(sycl::range<1>(shape.group_size()), handler);
         const sycl::local_accessor<Cell> cells(sycl::range<1>(shape.group_size()), handler);
-        handler.parallel_for(nd_range(), [=](sycl::nd_item<(shape.rows == 1 ? 1 : 2)> nd_item) {
+        handler.parallel_for<Kernel>(nd_range(), [=](sycl::nd_item<(shape.rows == 1 ? 1 : 2)> nd_item) {
           const GroupItem item(nd_item);
           if constexpr (shape.uses_sub_groups)
             memory.results[item.id()].seat = {item.sub_group_id(), item.lane(), item.sub_group_size()};
