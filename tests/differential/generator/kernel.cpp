@@ -138,7 +138,7 @@ private:
     std::string text;
     std::vector<const Type*> types;
     if (features_.pointers) types.push_back(random_.pick({cell_, words(4)}));
-    for (unsigned left = random_.between(3, 5); left > 0; --left) {
+    for (unsigned left = random_.between(2, 4); left > 0; --left) {
       const Type* type = !types.empty() && random_.percent(25) ? types.back() : types_.any_data();
       const bool is_array = type->kind != Kind::array && type != cell_ && random_.percent(15);
       types.push_back(is_array ? types_.array_of(type, random_.between(2, 4)) : type);
@@ -164,7 +164,7 @@ private:
 
   std::string pointer_variables(Scope& scope) {
     std::string text;
-    for (unsigned left = random_.between(2, 3); left > 0; --left) {
+    for (unsigned left = random_.between(1, 3); left > 0; --left) {
       const Type* type = pointer_type(scope);
       const unsigned form = random_.below(10);
       if (form < 2) type = types_.array_of(type, random_.between(2, 3));
@@ -190,10 +190,10 @@ private:
     text += data_variables(scope);
     if (features_.pointers) text += pointer_variables(scope);
 
-    context_.statements_left = int(random_.between(10, 18));
+    context_.statements_left = int(random_.between(7, 13));
     if (features_.work_groups || features_.sub_groups || features_.atomics) {
       const Cooperation together(context_, scope, cell_, Uniformity::work_group);
-      text += together.block(random_.between(2, 3));
+      text += together.block(random_.between(1, 3));
       if (features_.sub_groups && random_.percent(40)) {
         text += together.sub_group_exit();
         text += Cooperation(context_, scope, cell_, Uniformity::sub_group).block(1);
