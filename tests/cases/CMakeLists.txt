@@ -1,0 +1,20 @@
+# Whole programs in standard SYCL that check their own results. A folder is one program of several files.
+file(GLOB cases CONFIGURE_DEPENDS *)
+
+foreach(case ${cases})
+  cmake_path(GET case STEM name)
+  if(IS_DIRECTORY ${case})
+    file(GLOB sources CONFIGURE_DEPENDS ${case}/*.cpp)
+  elseif(case MATCHES "\\.cpp$")
+    set(sources ${case})
+  else()
+    continue()
+  endif()
+  add_executable(case_${name} ${sources})
+  add_sycl_to_target(TARGET case_${name})
+  spoke_test_on_drivers(case_${name} LABEL cases COMMAND $<TARGET_FILE:case_${name}>)
+endforeach()
+
+foreach(sample ${SPOKE_SAMPLES})
+  spoke_test_on_drivers(sample_${sample} LABEL samples COMMAND $<TARGET_FILE:sample_${sample}>)
+endforeach()
