@@ -1,0 +1,20 @@
+// Runs a module on the one visible OpenCL driver, by the route in SPOKE_ROUTE, without Spoke's runtime.
+#pragma once
+
+#include "spirv/target.hpp"
+#include "tests/spirv/shorthand.hpp"
+
+namespace spoke::test {
+
+using Numbers = std::vector<std::uint64_t>;
+
+/// All that the device offers.
+spirv::Target device_target();
+/// The same route with no more than OpenCL 1.2, double and 64-bit base atomics.
+spirv::Target plain_target();
+
+/// Launches one work-item for each input, and returns `rows` rows of as many outputs, which start as zeros.
+std::vector<Numbers> run(spirv::Module module, const Numbers& input, std::size_t rows,
+                         const spirv::Target& target = device_target(), std::size_t group_size = 1);
+
+} // namespace spoke::test
