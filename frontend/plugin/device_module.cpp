@@ -152,8 +152,9 @@ void DeviceModule::copy_lines(Function& copy, const Function& original) {
                                      [](Metadata* part) { return isa<DILocation>(part) ? nullptr : part; });
     const DILocation* from = instruction.getDebugLoc().get();
     if (!function || !from) {
-      instruction.setDebugLoc(
-          function && isa<CallBase, IndirectBrInst>(instruction) ? DILocation::get(module_.getContext(), 0, 0, function) : nullptr);
+      instruction.setDebugLoc(function && isa<CallBase, IndirectBrInst>(instruction)
+                                  ? DILocation::get(module_.getContext(), 0, 0, function)
+                                  : nullptr);
       continue;
     }
     DIScope* scope = function;
