@@ -3,15 +3,14 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 
 namespace spoke::detail {
 namespace {
 
-const std::size_t cpu_lanes = atoi(getenv("XL") ?: "16");
+constexpr std::size_t cpu_lanes = 16;
 constexpr std::size_t gpu_lanes = 256;
 // If the driver does not vectorise, each lane walks the group's run in turn, so a run should stay in the cache.
-const std::size_t cpu_run_elements = atoi(getenv("XR") ?: "16384");
+constexpr std::size_t cpu_run_elements = 16384;
 constexpr std::size_t groups_per_unit = 8;
 constexpr std::size_t most_partial_bytes = std::size_t{4} << 20;
 // What one group combines in about the time that another launch would take.

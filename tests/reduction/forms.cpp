@@ -41,6 +41,17 @@ TEST_CASE("a range of any shape is visited exactly once") {
     check_visits_each_point_once(extent);
 }
 
+TEST_CASE("a range on either side of 2^31 is indexed at full width") {
+  auto result = shared<std::size_t>(1);
+  for (const std::size_t size : {spoke::detail::longest_narrow_row, (std::size_t{1} << 31) + 5}) {
+    test_queue()
+        .parallel_for(sycl::range(size), sycl::reduction(result.data(), sycl::maximum<>()),
+                      [](std::size_t i, auto& highest) { highest.combine(i); })
+        .wait();
+    CHECK(result[0] == size - 1);
+  }
+}
+
 TEST_CASE("the old value takes part unless initialize_to_identity is given") {
   auto result = shared<int>(4);
   result = {100, 100, -5000, -5000};

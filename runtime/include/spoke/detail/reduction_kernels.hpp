@@ -33,11 +33,14 @@ struct reduction {
   }
 
   template <class Group> partial over_group(Group group, const partial& mine) const {
-    const auto merged = [this](partial left, const partial& right) {
-      left.merge(rule.combiner, right);
-      return left;
-    };
-    return detail::reduce(group, mine, merged, work_items_in(group));
+    if constexpr (Kind != identity_kind::none) {
+      return {detail::reduce(group, mine.value, rule.combiner)};
+    } else {
+      return detail::reduce(group, mine, [this](partial left, const partial& right) {
+        left.merge(rule.combiner, right);
+        return left;
+      });
+    }
   }
 
   template <class Group> void publish(Group group, const reducer& mine) const {
@@ -117,7 +120,8 @@ template <class Kernel, class Set, int Dimensions> struct range_reduction {
 
 /// The range is cut into tiles of the work-group's shape, and each group takes a run of them. Neighbouring work-items
 /// visit neighbouring elements at each step, which is a vector on a CPU and a coalesced access on a GPU.
-template <int Dimensions> struct range_reduction_invoker {
+/// Column is int if the range allows, or a kernel that keeps its index in an int would gather instead of load.
+template <int Dimensions, class Column> struct range_reduction_invoker {
   template <class Closure> static void run(const Closure& closure) {
     const auto group = make_nd_item<Dimensions == 1 ? 1 : 2>().get_group();
     closure.reductions.run(group, [&](auto&... reducers) { visit_tiles(closure, group, reducers...); });
@@ -147,10 +151,13 @@ template <int Dimensions> struct range_reduction_invoker {
   template <class Closure, class... Reducers>
   static void visit_row(const Closure& closure, sycl::id<Dimensions> point, std::size_t first_tile, std::size_t tiles,
                         std::size_t lane, std::size_t lanes, Reducers&... reducers) {
-    for (std::size_t tile = first_tile; tile != first_tile + tiles; ++tile) {
-      point[Dimensions - 1] = tile * lanes + lane;
-      if (point[Dimensions - 1] < closure.extent[Dimensions - 1])
-        call_with_item(closure.kernel, point, closure.extent, reducers...);
+    const auto width = static_cast<Column>(closure.extent[Dimensions - 1]);
+    const auto step = static_cast<Column>(lanes);
+    const auto end = static_cast<Column>(first_tile + tiles) * step;
+    for (Column start = static_cast<Column>(first_tile) * step; start < end; start += step) {
+      const Column column = start + static_cast<Column>(lane);
+      point[Dimensions - 1] = static_cast<std::size_t>(column);
+      if (column < width) call_with_item(closure.kernel, point, closure.extent, reducers...);
     }
   }
 };

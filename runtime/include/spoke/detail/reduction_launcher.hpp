@@ -38,7 +38,10 @@ private:
   SPOKE_LAUNCHES static std::size_t run_kernel(sycl::handler& group, const sycl::range<Dimensions>& space,
                                                const Kernel& kernel, Set& reductions) {
     using closure = range_reduction<Kernel, Set, Dimensions>;
-    device_code* code = kernel_code<kernel_name<Name, Kernel>, range_reduction_invoker<Dimensions>, closure>();
+    using name = kernel_name<Name, Kernel>;
+    device_code* code = space[Dimensions - 1] <= longest_narrow_row
+                            ? kernel_code<name, range_reduction_invoker<Dimensions, int>, closure>()
+                            : kernel_code<name, range_reduction_invoker<Dimensions, std::ptrdiff_t>, closure>();
     const range_plan plan = plan_range_reduction(limits_for(group, code), shape_of(space), Set::needs);
     make_room(group, reductions, plan.groups);
     const closure work{kernel, reductions, space, plan.tiling};

@@ -19,6 +19,9 @@ struct range_tiling {
   std::size_t tiles_per_group;
 };
 
+/// Rounded up to whole tiles, a row this long still fits in an int.
+inline constexpr std::size_t longest_narrow_row = (std::size_t{1} << 31) - 4096;
+
 struct range_plan {
   range_tiling tiling;
   std::size_t groups;
