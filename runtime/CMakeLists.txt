@@ -11,11 +11,7 @@ target_link_libraries(spoke_core PUBLIC spoke_spirv OpenCL::OpenCL Threads::Thre
 target_link_options(spoke_core INTERFACE LINKER:--build-id)
 
 file(GLOB sycl_sources CONFIGURE_DEPENDS sycl/*.cpp)
-if(sycl_sources)
-  add_library(spoke_runtime SHARED ${sycl_sources})
-else()
-  add_library(spoke_runtime SHARED core/error.cpp)
-endif()
+add_library(spoke_runtime SHARED ${sycl_sources})
 add_library(Spoke::runtime ALIAS spoke_runtime)
 target_include_directories(spoke_runtime PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)

@@ -3,12 +3,17 @@
 
 #include "runtime/opencl/api.hpp"
 #include "runtime/opencl/memory.hpp"
+#include "runtime/opencl/quirks.hpp"
+
+#include <cstdlib>
 
 namespace spoke::opencl {
 namespace {
 
 FoundPlatform examine(cl_platform_id id) {
   FoundPlatform platform{id, describe_platform(id), {}, {}};
+  // Listing the devices starts the driver's threads, after which changing the environment would race with them.
+  if (quirks::repeats_loads_after_barriers(platform.description)) setenv("POCL_PREGION_VALUE_REMAT", "0", 0);
   cl_uint count = 0;
   cl_int status = clGetDeviceIDs(id, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
   std::vector<cl_device_id> devices(status == CL_SUCCESS ? count : 0);

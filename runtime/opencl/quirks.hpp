@@ -5,14 +5,20 @@
 
 namespace spoke::opencl::quirks {
 
+inline bool is_pocl(std::string_view platform_name) { return platform_name == "Portable Computing Language"; }
+
 inline bool is_pocl_cpu(const Capabilities& device) {
-  return device.type == DeviceType::cpu && device.platform_name == "Portable Computing Language" &&
+  return device.type == DeviceType::cpu && is_pocl(device.platform_name) &&
          (device.name.starts_with("pthread") || device.name.starts_with("cpu") || device.name.starts_with("basic"));
 }
 
 inline bool is_intel_cpu(const Capabilities& device) {
   return device.type == DeviceType::cpu && device.platform_name.starts_with("Intel");
 }
+
+/// PoCL 7.0 and 7.1 repeat a load after a barrier instead of keeping its value, though memory has changed since.
+/// Only the variable POCL_PREGION_VALUE_REMAT turns that off; other versions take no harm from it.
+inline bool repeats_loads_after_barriers(const PlatformDescription& platform) { return is_pocl(platform.name); }
 
 /// PoCL runs kernels on threads of this process, but only its later versions report system-wide SVM.
 inline bool hides_system_pointers(const Capabilities& device) { return is_pocl_cpu(device); }

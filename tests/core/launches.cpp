@@ -1,5 +1,6 @@
 // Launching kernels: ranges, arguments, traps and refusals.
 #include "runtime/core/kernel_info.hpp"
+#include "runtime/opencl/command_queue.hpp"
 #include "runtime/opencl/program.hpp"
 #include "runtime/opencl/quirks.hpp"
 #include "tests/core/rig.hpp"
@@ -189,6 +190,32 @@ TEST_CASE("a failed build carries the driver's log") {
   CHECK(fails(ErrorKind::build, "no_such_name", [] {
     spoke::opencl::Program::from_source(default_device().driver(), "kernel void k() { no_such_name = 1; }", "");
   }));
+}
+
+TEST_CASE("a value loaded before a barrier is not loaded again after it") {
+  namespace opencl = spoke::opencl;
+  opencl::Device& driver = default_device().driver();
+  opencl::Kernel kernel(opencl::Program::from_source(driver, R"(
+    kernel void swap(global uint* data, local uint* tile) {
+      size_t me = get_local_id(0);
+      tile[me] = me;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      uint theirs = tile[me ^ 1];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      tile[me] = 100;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      data[me] = theirs + tile[3 - me];
+    })",
+                                                     ""),
+                        "swap");
+  const Shared memory(4);
+  kernel.begin_arguments(false);
+  kernel.set_pointer(0, memory.data);
+  kernel.set_local(1, 16);
+  opencl::CommandQueue queue(driver, false);
+  queue.launch(kernel, 1, {4, 1, 1}, {4, 1, 1});
+  queue.finish();
+  CHECK(memory.words() == Words{101, 100, 103, 102});
 }
 
 TEST_CASE("sub-groups are native only where they work") {
