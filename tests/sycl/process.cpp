@@ -67,6 +67,10 @@ std::size_t buffer_moves(const std::function<void(sycl::queue&)>& work) {
   return outcome.count("\"move buffer\"");
 }
 
+void run_many_kernels(sycl::queue& queue, sycl::buffer<int>& buffer) {
+  for (int step = 0; step < 50; ++step) append_digit(queue, buffer, 0);
+}
+
 std::string variable(const char* name) {
   const char* const value = std::getenv(name);
   return value ? value : "";
@@ -158,12 +162,12 @@ TEST_CASE("a buffer is copied only when its contents are needed somewhere else")
 
   CHECK(buffer_moves([&](sycl::queue& queue) {
           sycl::buffer buffer(values);
-          for (int step = 0; step < 50; ++step) append_digit(queue, buffer, 0);
+          run_many_kernels(queue, buffer);
           contents(buffer);
         }) == (in_place ? 0 : 2));
   CHECK(buffer_moves([&](sycl::queue& queue) {
           sycl::buffer<int> buffer(constant);
-          for (int step = 0; step < 50; ++step) append_digit(queue, buffer, 0);
+          run_many_kernels(queue, buffer);
         }) == 1);
   CHECK(buffer_moves([&](sycl::queue& queue) {
           sycl::buffer<int> buffer(constant);

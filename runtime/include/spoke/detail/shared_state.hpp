@@ -47,6 +47,9 @@ struct internals {
   }
 };
 
+inline std::size_t identity_number(std::size_t serial) noexcept { return serial; }
+inline std::size_t identity_number(const void* state) noexcept { return reinterpret_cast<std::size_t>(state); }
+
 struct identity_hash {
   template <class Object> std::size_t operator()(const Object& object) const noexcept {
     return internals::identity(object);
@@ -75,4 +78,4 @@ private:
   friend struct ::spoke::detail::internals;                                                                            \
   friend bool operator==(const Class& a, const Class& b) noexcept { return a.identity() == b.identity(); }             \
   friend bool operator!=(const Class& a, const Class& b) noexcept { return a.identity() != b.identity(); }             \
-  std::size_t identity() const noexcept { return (std::size_t)(expression); }
+  std::size_t identity() const noexcept { return ::spoke::detail::identity_number(expression); }
