@@ -2,6 +2,7 @@
 #include "tests/sycl/checks.hpp"
 
 #include <random>
+#include <thread>
 
 namespace {
 
@@ -89,6 +90,9 @@ TEST_CASE("a copy keeps its shared_ptr until it has run") {
   start.open();
   queue.wait();
   CHECK(*destination == 42);
+  // The thread that started the copy may let go of it a moment after the wait has ended.
+  for (int tries = 0; tries < 10000 && !watcher.expired(); ++tries)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   CHECK(watcher.expired());
 }
 
