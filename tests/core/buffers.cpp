@@ -140,7 +140,7 @@ TEST_CASE("a buffer too large for memory is refused at its first use") {
 
 TEST_CASE("random work on parts of a buffer, across devices and the host, acts as if done in turn") {
   const auto queues = queue_of_each_kind();
-  std::mt19937 random(11);
+  std::mt19937 random(11); // NOLINT(bugprone-random-generator-seed): the test must repeat.
   for (int round = 0; round < 12; ++round) {
     Words host(64, 1), want = host;
     const bool writable = round % 3 != 0;

@@ -62,7 +62,7 @@ TEST_CASE_FIXTURE(Tracked, "only bytes that were written elsewhere are copied, a
 
 TEST_CASE("random accesses see the last write, and conflicting ones are ordered") {
   constexpr std::size_t bytes = 24;
-  std::mt19937 random(7);
+  std::mt19937 random(7); // NOLINT(bugprone-random-generator-seed): the test must repeat.
   for (int round = 0; round < 100; ++round) {
     Tracked tracked{Regions<int>(bytes)};
     tracked.regions.initialize(host);

@@ -45,7 +45,7 @@ TEST_CASE("a CPU sees few shapes over all lengths") {
 }
 
 TEST_CASE("every choice can be launched, and leaves few work-items idle") {
-  std::mt19937 random(3);
+  std::mt19937 random(3); // NOLINT(bugprone-random-generator-seed): the test must repeat.
   for (int round = 0; round < 5000; ++round) {
     const GroupLimits limits{random() % 2 == 0,
                              1 + random() % 64,
