@@ -56,6 +56,7 @@ public:
     if (is_dropped(instruction.op) || is_debug_information(instruction)) return;
     if (add_to_header(instruction) || add_annotation(instruction) || add_structure(instruction)) return;
     if (function_ == nullptr || instruction.op == Op::OpUndef) {
+      spell_out_zero(instruction);
       module_.add_global(std::move(instruction));
       return;
     }
@@ -78,6 +79,13 @@ private:
     if (largest >= largest_bound)
       throw Error(Error::Kind::malformed, "malformed SPIR-V: id " + std::to_string(largest) + " is too large");
     module_.raise_bound(largest + 1);
+  }
+
+  /// LLVM indexes structs by an OpConstantNull, which the validator refuses.
+  void spell_out_zero(Instruction& constant) const {
+    if (constant.op != Op::OpConstantNull || module_.kind(constant.type) != Op::OpTypeInt) return;
+    constant.op = Op::OpConstant;
+    constant.operands.assign(module_.bits(constant.type) > 32 ? 2 : 1, 0U);
   }
 
   bool is_debug_information(const Instruction& instruction) {

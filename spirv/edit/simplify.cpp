@@ -2,6 +2,7 @@
 #include "spirv/edit/simplify.hpp"
 
 #include "spirv/control_flow.hpp"
+#include "spirv/edit/fold_comparisons.hpp"
 #include "spirv/values.hpp"
 
 #include <algorithm>
@@ -59,7 +60,8 @@ Id copied_value(const Instruction& instruction) {
   return only;
 }
 
-void forward_copies(Function& function) {
+/// Returns whether there were any.
+bool forward_copies(Function& function) {
   IdMap replacements;
   for (Block& block : function.blocks) {
     std::erase_if(block.instructions, [&](const Instruction& instruction) {
@@ -69,6 +71,7 @@ void forward_copies(Function& function) {
     });
   }
   replace_uses(function, replacements);
+  return !replacements.empty();
 }
 
 void join_chains(Function& function) {
@@ -94,10 +97,13 @@ void join_chains(Function& function) {
 void simplify(Module& module) {
   for (Function& function : module.functions) {
     if (function.blocks.empty()) continue;
-    resolve_branches(module, function);
-    drop_unreachable_blocks(function);
-    // This leaves no phi in a block with one predecessor, which joining relies on.
-    forward_copies(function);
+    for (bool changed = true; changed;) {
+      resolve_branches(module, function);
+      drop_unreachable_blocks(function);
+      // This leaves no phi in a block with one predecessor, which joining relies on.
+      changed = forward_copies(function);
+      changed |= fold_comparisons(module, function);
+    }
     join_chains(function);
   }
 }

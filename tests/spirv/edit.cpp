@@ -118,6 +118,24 @@ TEST_CASE("simplifying leaves one block where only one way is possible") {
   CHECK(count(module, Op::OpPhi) == 0);
 }
 
+TEST_CASE("a comparison of constants decides its branch, by its own width and sign") {
+  const std::pair<std::string, bool> cases[] = {
+      {"OpIEqual", false},       {"OpINotEqual", true},         {"OpULessThan", false}, {"OpULessThanEqual", false},
+      {"OpUGreaterThan", true},  {"OpUGreaterThanEqual", true}, {"OpSLessThan", true},  {"OpSLessThanEqual", true},
+      {"OpSGreaterThan", false}, {"OpSGreaterThanEqual", false}};
+  for (const auto& [op, holds] : cases) {
+    for (const bool equal : {false, true}) {
+      Module module =
+          kernel("%a = OpCopyObject %u8 %u8_200; %c = " + op + " %bool %a " + (equal ? "%u8_200" : "%u8_1") +
+                 "; OpBranchConditional %c %yes %end; %yes = OpLabel; OpStore %out %x; OpBranch %end; %end = OpLabel");
+      simplify(module);
+      const bool expected = equal ? op.ends_with("Equal") && op != "OpINotEqual" : holds;
+      CHECK_MESSAGE(count(module, Op::OpStore) == expected, op);
+      CHECK(module.functions.front().blocks.size() == 1);
+    }
+  }
+}
+
 TEST_CASE("dead code goes, cycles and types included, and effects stay") {
   Module module = kernel(R"(
     %e = OpVariable %private_u32 Function; %f = OpExtInst %f32 %std frexp %f32_3 %e

@@ -58,6 +58,12 @@ TEST_CASE("a switch's literals are not taken for blocks") {
   CHECK(module.functions.front().blocks.front().successors().size() == 2);
 }
 
+TEST_CASE("a null integer may index a struct") {
+  const Module module = kernel(R"(%first = OpConstantNull %u32; %record = OpTypeStruct %u64
+    %p = OpBitcast %global_record %out; %q = OpInBoundsAccessChain %global_u64 %p %first)");
+  CHECK(validation_error(module).value_or("") == "");
+}
+
 TEST_CASE("OpenCL.std instructions are found by name and by number") {
   CHECK(opencl_std_number("u_mul_hi") == 203U);
   CHECK(opencl_std_name(56) == "rsqrt");

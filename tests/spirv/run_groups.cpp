@@ -43,6 +43,12 @@ TEST_CASE("a barrier between two like branches is reached by the whole group") {
     CHECK(run(module, counting(16), 1, target, 8)[0] == Numbers{0, 0, 0, 0, 1, 2, 3, 4, 0, 0, 0, 0, 9, 10, 11, 12});
 }
 
+TEST_CASE("composed global ids are the driver's own") {
+  Target target = plain_target();
+  target.compose_global_ids = true;
+  CHECK(run(kernel("put u64 %x 0"), counting(12), 1, target, 4)[0] == counting(12));
+}
+
 TEST_CASE("atomics lose no update") {
   const std::vector<std::tuple<std::string, std::string, std::uint64_t>> cases{
       {"u32", "@r = OpAtomicIAdd %u32 @p %u32_1 %u32_0 %n", 4096 * 4097 / 2},
