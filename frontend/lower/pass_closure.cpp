@@ -15,8 +15,6 @@ using spirv::ArgumentKind;
 
 // Every driver takes 1024 bytes. The rest is for the arguments that are not from the closure.
 constexpr unsigned argument_budget = 896;
-// Every work-item makes its own private copy, so a larger table is quicker to read from a buffer.
-constexpr unsigned largest_private_table = 128;
 constexpr std::uint32_t largest_private_closure = 64 * 1024;
 
 bool is_from_closure(ArgumentKind kind) {
@@ -60,11 +58,10 @@ void copy_if_still_used(const Root& root) {
   BasicBlock& entry = root.function->getEntryBlock();
   IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
   if (uses.empty()) return closure->replaceAllUsesWith(PoisonValue::get(closure->getType()));
-  // Pointers stay arguments if they can, since some drivers cannot follow one that is stored in a buffer.
+  // Every work-item would make its own private copy, so a buffer is quicker. But pointers stay arguments if they can,
+  // since some drivers cannot follow one that is stored in a buffer.
   const bool loads_pointers = any_of(uses, [](const Use* use) { return use->getUser()->getType()->isPointerTy(); });
-  const bool is_table =
-      closure_is_only_read(closure) &&
-      (!fits_in_arguments(root.closure) || (root.closure.size > largest_private_table && !loads_pointers));
+  const bool is_table = closure_is_only_read(closure) && (!loads_pointers || !fits_in_arguments(root.closure));
   closure->replaceAllUsesWith(is_table ? closure_buffer(builder) : private_copy(builder, root));
 }
 

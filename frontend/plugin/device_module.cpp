@@ -19,6 +19,12 @@ AttributeList without_function_attributes(const AttributeList& attributes, LLVMC
   return attributes.removeFnAttributes(context);
 }
 
+// Below -O2 Clang forbids unrolling, which would leave a kernel's small arrays in memory.
+bool is_kept_for_loop(const Metadata* part) {
+  const auto* hint = dyn_cast<MDTuple>(part);
+  return hint && !(hint->getNumOperands() == 1 && hint->getOperand(0).equalsStr("llvm.loop.unroll.disable"));
+}
+
 } // namespace
 
 DeviceModule::DeviceModule(Module& host, Source& source, const ExternalFunctions& externals)
@@ -149,7 +155,7 @@ void DeviceModule::copy_lines(Function& copy, const Function& original) {
   copy.setSubprogram(function);
   for (Instruction& instruction : instructions(copy)) {
     updateLoopMetadataDebugLocations(instruction,
-                                     [](Metadata* part) { return isa<DILocation>(part) ? nullptr : part; });
+                                     [](Metadata* part) { return is_kept_for_loop(part) ? part : nullptr; });
     const DILocation* from = instruction.getDebugLoc().get();
     if (!function || !from) {
       instruction.setDebugLoc(function && isa<CallBase, IndirectBrInst>(instruction)
