@@ -29,6 +29,7 @@ constexpr Step steps[] = {
     {"emulate_sub_groups", emulate_sub_groups},
     {"replace_shuffles", replace_shuffles},
     {"require_sub_group_size", require_sub_group_size},
+    {"mark_sub_group_barriers", mark_sub_group_barriers},
     {"expand_atomics", expand_atomics},
     // After the steps that make atomics and fences.
     {"relax_atomics", relax_atomics},

@@ -45,6 +45,8 @@ public:
   /// See also declare_capabilities(), which fills these two from the code.
   std::set<spv::Capability> capabilities{spv::Capability::Addresses, spv::Capability::Kernel};
   std::set<std::string> extensions;
+  /// The operands of OpSource, if it is to be written. Reading drops it.
+  Operands source_language;
   std::vector<EntryPoint> entry_points;
   std::list<Function> functions;
   /// Names and decorations of ids that are no longer defined are not written.

@@ -71,6 +71,7 @@ public:
     put_entry_points();
     for (const Instruction& global : module_.globals())
       if (global.op == Op::OpString) put(global);
+    if (!module_.source_language.empty()) put(Op::OpSource, module_.source_language);
     put_annotations();
     for (const Instruction& global : module_.globals())
       if (global.op != Op::OpExtInstImport && global.op != Op::OpString) put(global);

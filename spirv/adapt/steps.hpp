@@ -15,6 +15,8 @@ void emulate_sub_groups(Module& module, const Target& target);
 /// Expresses shuffles by what the device has: Intel's shuffle, or else broadcasts.
 void replace_shuffles(Module& module, const Target& target);
 void require_sub_group_size(Module& module, const Target& target);
+/// Keeps a driver from reading a sub-group barrier as OpenCL 1.2's barrier, which is the whole work-group's.
+void mark_sub_group_barriers(Module& module, const Target& target);
 /// Turns atomics that the device lacks into integer ones, by a compare-exchange loop where needed.
 void expand_atomics(Module& module, const Target& target);
 /// Narrows scopes to those of the device, and on OpenCL 1.2 leaves only relaxed read-modify-writes and fences.

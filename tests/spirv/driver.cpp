@@ -100,6 +100,8 @@ spirv::Target device_target() {
   return target;
 }
 
+bool has_divergent_sub_groups() { return device().has("cl_intel_subgroups") && !device().has("cl_pocl_"); }
+
 std::vector<Numbers> run(spirv::Module module, const Numbers& input, std::size_t rows, const spirv::Target& target,
                          std::size_t group_size) {
   spirv::adapt(module, target);

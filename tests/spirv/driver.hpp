@@ -12,6 +12,8 @@ using Numbers = std::vector<std::uint64_t>;
 spirv::Target device_target();
 /// The same route with no more than OpenCL 1.2, double and 64-bit base atomics.
 spirv::Target plain_target();
+/// Whether sub-groups may take different branches, which PoCL's may not.
+bool has_divergent_sub_groups();
 
 /// Launches one work-item for each input, and returns `rows` rows of as many outputs, which start as zeros.
 std::vector<Numbers> run(spirv::Module module, const Numbers& input, std::size_t rows,

@@ -88,6 +88,21 @@ TEST_CASE("atomics give the old value, and a NaN ends a compare-exchange loop") 
         std::vector<Numbers>{{0x3F800000, 0x7FC00000}, {0x40000000, 0x7FC00000}});
 }
 
+TEST_CASE("a sub-group barrier may be reached by only some sub-groups") {
+  const auto module = kernel(R"(
+    %group = OpLoad %u32 %builtin_SubgroupId; put u32 %group 0
+    %bit = OpBitwiseAnd %u32 %group %u32_1; %odd = OpIEqual %bool %bit %u32_1; OpBranchConditional %odd %meet %done
+    %meet = OpLabel; OpControlBarrier %u32_3 %u32_3 %u32_0x308; put u64 %x 1; OpBranch %done
+    %done = OpLabel)");
+  Target target = has_divergent_sub_groups() ? device_target() : plain_target();
+  target.sub_group_size = target.has_sub_groups() ? 8 : 1;
+  const auto output = run(module, counting(32), 2, target, 32);
+  for (std::uint64_t id = 0; id < 32; ++id) {
+    CHECK(output[0][id] == id / target.sub_group_size);
+    CHECK(output[1][id] == output[0][id] % 2 * (id + 1));
+  }
+}
+
 TEST_CASE("sub-group operations agree with the size that the kernel sees") {
   const auto module = kernel(R"(
     %width = OpLoad %u32 %builtin_SubgroupSize; %lane = OpLoad %u32 %builtin_SubgroupLocalInvocationId
