@@ -96,7 +96,8 @@ std::map<Word, Id> share_constant_arenas(Module& module) {
     if (global.op != Op::OpVariable || !name.starts_with(constant_arena_prefix)) continue;
     name.remove_prefix(constant_arena_prefix.size());
     Word tag = 0;
-    if (name.size() != 8 || std::from_chars(name.data(), name.data() + 8, tag, 16).ptr != name.data() + 8) continue;
+    const char* end = name.data() + name.size();
+    if (name.size() != 8 || std::from_chars(name.data(), name.data() + name.size(), tag, 16).ptr != end) continue;
     const auto [first, is_new] = arenas.try_emplace(tag, global.result);
     if (!is_new && module.global(first->second).type == global.type) repeats[global.result] = first->second;
   }

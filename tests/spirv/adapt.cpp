@@ -151,7 +151,7 @@ TEST_CASE("damaged words give an Error or source, and nothing else") {
     %p = OpBitcast %global_f32 %out; %a = OpAtomicFAddEXT %f32 %p %u32_1 %u32_0 %f32_1; OpBranch %loop
     %loop = OpLabel; %i = OpPhi %u64 %x %entry %j %loop; %j = OpGroupIAdd %u64 %u32_3 Reduce %i
     OpSwitch %j %loop 3 %done; %done = OpLabel; %s = OpExtInst %f32 %std sin %a; put f32 %s 0)"));
-  std::mt19937 random(3);
+  std::mt19937 random(3); // NOLINT(bugprone-random-generator-seed): a failure must repeat
   int refused = 0;
   for (int round = 0; round < 2000; ++round) {
     Words changed = words;

@@ -41,7 +41,7 @@ bool is_reached_without(const ControlFlow& flow, Node goal, Node avoided) {
 } // namespace
 
 TEST_CASE("a block dominates exactly those that cannot be reached without it") {
-  std::mt19937 random(2);
+  std::mt19937 random(2); // NOLINT(bugprone-random-generator-seed): a failure must repeat
   for (int round = 0; round < 200; ++round) {
     std::vector<std::vector<Word>> edges(10);
     for (auto& targets : edges)

@@ -73,7 +73,7 @@ TEST_CASE("errors say what is wrong with an image") {
 }
 
 TEST_CASE("damage behind a matching hash gives an error or an image that encodes again") {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat
   int refused = 0;
   for (int round = 0; round < 3000; ++round) {
     auto bytes = encode_image(example());

@@ -243,10 +243,10 @@ TEST_CASE("constants keep every bit") {
   std::string body;
   for (std::size_t row = 0; row < constants.size(); ++row) {
     const auto& [type, value] = constants[row];
-    const std::string raw =
-        "!" + std::to_string(value & UINT32_MAX) + (type.ends_with("64") ? " !" + std::to_string(value >> 32U) : "");
-    body += replaced("@ = OpConstant %" + type + " " + raw + "; put " + type + " @ ", "@", "%k" + std::to_string(row)) +
-            std::to_string(row) + ";";
+    std::string code = "@ = OpConstant %$ !" + std::to_string(value & UINT32_MAX);
+    if (type.ends_with("64")) code += " !" + std::to_string(value >> 32U);
+    code += "; put $ @ " + std::to_string(row) + ";";
+    body += replaced(replaced(code, "$", type), "@", "%k" + std::to_string(row));
   }
   const auto output = run(kernel(body), {0}, constants.size());
   for (std::size_t row = 0; row < constants.size(); ++row) CHECK(output[row][0] == constants[row].second);
