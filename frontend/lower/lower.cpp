@@ -56,7 +56,6 @@ spirv::Image lower(const Root& root, Optimiser& optimiser, const DescribeLocatio
   read_closure();
   run_llvm(Effort::optimise);
   step("split_chosen_loads", split_chosen_loads);
-  step("record_traps", [&](Function& f) { record_traps(f, manifest, describe); });
 
   // From here on nothing may run that invents types.
   step("expand_constant_expressions", expand_constant_expressions);
@@ -68,6 +67,7 @@ spirv::Image lower(const Root& root, Optimiser& optimiser, const DescribeLocatio
   step("expand_integer_intrinsics", expand_integer_intrinsics);
   // Before the integers, as a switch on an odd width becomes comparisons.
   run_llvm(Effort::structure);
+  step("record_traps", [&](Function& f) { record_traps(f, manifest, describe); });
   step("legalise_integers", legalise_integers);
   step("align_accesses", align_accesses);
 

@@ -50,7 +50,7 @@ void legalise_integers(llvm::Function& function);
 /// Splits loads and stores that are not aligned to their size.
 void align_accesses(llvm::Function& function);
 
-/// Makes each trap store its code and return.
+/// Makes each trap store its code. Branches must be two-way.
 void record_traps(llvm::Function& function, spirv::Manifest& manifest, const DescribeLocation& describe);
 
 /// Gives the remaining reads of the closure a copy to read, and keeps the arguments within every driver's limit.

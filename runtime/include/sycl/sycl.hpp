@@ -6,14 +6,18 @@
 #include <array>
 #include <atomic>
 #include <cassert>
+#include <cfloat>
+#include <chrono>
 #include <climits>
 #include <cmath>
 #include <cstring>
 #include <functional>
+#include <iomanip>
 #include <iostream>
 #include <limits>
 #include <memory>
 #include <numeric>
+#include <sstream>
 #include <string>
 #include <vector>
 

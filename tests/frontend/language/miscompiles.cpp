@@ -52,6 +52,20 @@ TEST_CASE("a barrier between two like conditions is not duplicated") {
     CHECK(results[me] == (me % 2 ? (group_size - me) * 10 : (group_size - 1 - me) * 10 + 2));
 }
 
+TEST_CASE("a trap that one work-item reaches before a barrier is not lost") {
+  const auto with_limit = [](int limit) {
+    return in_one_group([=](sycl::nd_item<1> item, int* local, int*) {
+      const int me = int(item.get_local_id(0));
+      if (me == limit) std::abort();
+      local[me] = me;
+      meet(item);
+      return local[group_size - 1 - me];
+    });
+  };
+  CHECK(with_limit(group_size)[3] == group_size - 4);
+  CHECK_THROWS_WITH_AS(with_limit(20), doctest::Contains("reached abort"), sycl::exception);
+}
+
 TEST_CASE("restrict does not let a load cross a barrier") {
   const auto results = in_one_group(
       [](sycl::nd_item<1> item, int* local, int* global) { return reread(item, local) + reread(item, global); });
