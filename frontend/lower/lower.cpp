@@ -6,6 +6,10 @@
 #include "spirv/binary.hpp"
 #include "spirv/validate.hpp"
 
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -37,6 +41,12 @@ private:
   bool dumps_ = std::getenv("SPOKE_DUMP_IR") != nullptr;
 };
 
+bool is_irreducible(Function& function) {
+  ReversePostOrderTraversal<const Function*> order(&function);
+  const LoopInfo loops{DominatorTree(function)};
+  return containsIrreducibleCFG<const BasicBlock*>(order, loops);
+}
+
 } // namespace
 
 spirv::Image lower(const Root& root, Optimiser& optimiser, const DescribeLocation& describe) {
@@ -66,7 +76,8 @@ spirv::Image lower(const Root& root, Optimiser& optimiser, const DescribeLocatio
   step("expand_maths", expand_maths);
   step("expand_integer_intrinsics", expand_integer_intrinsics);
   // Before the integers, as a switch on an odd width becomes comparisons.
-  run_llvm(Effort::structure);
+  run_llvm(Effort::lower_switches);
+  if (is_irreducible(*root.function)) run_llvm(Effort::make_reducible);
   step("record_traps", [&](Function& f) { record_traps(f, manifest, describe); });
   step("legalise_integers", legalise_integers);
   step("align_accesses", align_accesses);

@@ -16,7 +16,7 @@ namespace spoke::lower {
 namespace {
 
 // In the order of Optimiser::Effort. None threads jumps, unswitches loops or vectorises.
-constexpr std::array<StringLiteral, 5> pipeline_texts{
+constexpr std::array<StringLiteral, 6> pipeline_texts{
     "sroa,early-cse,simplifycfg",
 
     "lower-expect,sroa,early-cse,instcombine<no-verify-fixpoint>,lower-constant-intrinsics,sccp,simplifycfg,sroa,"
@@ -28,7 +28,10 @@ constexpr std::array<StringLiteral, 5> pipeline_texts{
     "memcpyopt,sroa,sccp,instcombine<no-verify-fixpoint>,dse,loop-mssa(licm),adce,simplifycfg,"
     "instcombine<no-verify-fixpoint>",
 
-    "lower-switch,fix-irreducible",
+    "lower-switch",
+
+    // Without the detour through memory, fix-irreducible loses a phi's entry where one block leads into two cycles.
+    "reg2mem,fix-irreducible,mem2reg",
 
     "instsimplify,early-cse,adce",
 };

@@ -19,8 +19,10 @@ public:
     /// Removes dead branches and resolves constants, but moves nothing, so that errors have their lines.
     simplify,
     optimise,
-    /// Leaves only two-way branches and reducible loops.
-    structure,
+    /// Leaves only two-way branches.
+    lower_switches,
+    /// Gives every cycle a single entry.
+    make_reducible,
     /// Removes what the legalisation left over, and never makes a new type.
     sweep,
   };

@@ -70,10 +70,14 @@ Id Emitter::emit_variable(AllocaInst& variable) {
   const Type* element = pointee_of(&variable);
   const std::uint64_t length =
       divideCeil(std::max<std::uint64_t>(*variable.getAllocationSize(source_.getDataLayout()), 1), size_of(element));
-  const Id array = spirv::add_local_variable(module_, *function_, module_.array_type(scalar_type(element), length));
+  // Intel's CPU vectoriser interleaves a bare array across lanes, and then reads it at the index of a branch that no
+  // lane took. It leaves a struct alone.
+  const Id wrapper = module_.struct_type({module_.array_type(scalar_type(element), length)});
+  const Id array = spirv::add_local_variable(module_, *function_, wrapper);
   module_.decorate(array, spv::Decoration::Alignment,
                    {static_cast<spirv::Word>(std::max(variable.getAlign().value(), size_of(element)))});
-  return first_element(array, type_of(&variable));
+  return code_.emit(Op::OpInBoundsPtrAccessChain, type_of(&variable),
+                    {array, module_.u64(0), module_.u32(0), module_.u64(0)});
 }
 
 // A kernel's. Linking makes it longer by what the functions that the kernel calls need.
