@@ -8,28 +8,14 @@
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/quirks.hpp"
 
-#include <thread>
 #include <utility>
 
 namespace spoke::core {
-namespace {
-
-constexpr std::uint64_t spin_nanoseconds = 50'000;
-
-/// Whether the event completed within a short while.
-bool spin_on(_cl_event* event) {
-  for (const std::uint64_t end = host_time() + spin_nanoseconds; host_time() < end; std::this_thread::yield())
-    if (opencl::progress_of(event) == opencl::Progress::complete) return true;
-  return false;
-}
-
-} // namespace
 
 Stream::Stream(Device& device, bool profiling)
     : device_(device), profiling_(profiling),
-      always_record_(profiling || opencl::quirks::is_faster_with_events(device.capabilities())),
-      spin_first_(opencl::quirks::wakes_slowly(device.capabilities())), temporaries_(device), traps_(device),
-      driver_(device.driver(), profiling) {
+      always_record_(profiling || opencl::quirks::is_faster_with_events(device.capabilities())), temporaries_(device),
+      traps_(device), driver_(device.driver(), profiling) {
   if (!profiling) return;
   // A command is stamped as it is queued. Of several tries, the quickest says best when that was.
   std::uint64_t quickest = UINT64_MAX;
@@ -142,7 +128,7 @@ void Stream::wait(Event& event) {
   try {
     if (recorded == nullptr)
       driver_.finish();
-    else if (!spin_first_ || !spin_on(recorded))
+    else
       opencl::wait_for(recorded);
     reach(event.position);
   } catch (const Error&) {

@@ -59,7 +59,7 @@ private:
   void fail(Event& event);
 
   Device& device_;
-  const bool profiling_, always_record_, spin_first_;
+  const bool profiling_, always_record_;
   /// Added to the device's times to get the host's.
   std::uint64_t clock_offset_ = 0;
   TemporaryPool temporaries_;

@@ -12,6 +12,8 @@ namespace spoke::core {
 namespace {
 
 constexpr std::size_t largest_driver_pattern = 128, staged_fill_bytes = std::size_t{4} << 20;
+/// Below this one core does a copy anyway, and the driver starts its own sooner than a host function.
+constexpr std::size_t least_shared_copy_bytes = std::size_t{4} << 20;
 
 /// Joins rows that lie end to end in both places.
 void join_rows(Extents& extents, Place& a, Place& b) {
@@ -37,7 +39,8 @@ std::string describe_box(const Extents& extents) {
 void enqueue_copy(Copy copy, Stream& stream) {
   const TraceSpan span("copy", [&] { return describe_box(copy.extents); });
   join_rows(copy.extents, copy.from, copy.to);
-  if (runs_host_code(stream)) {
+  const bool is_one_short_row = copy.extents[1] * copy.extents[2] == 1 && copy.extents[0] < least_shared_copy_bytes;
+  if (runs_host_code(stream) && !is_one_short_row) {
     stream.driver().call(
         [copy, threads = stream.device().capabilities().compute_units] { copy_on_host(copy, threads); });
     return;

@@ -33,7 +33,4 @@ inline bool truncates_global_ids(const Capabilities& device) { return is_intel_c
 /// On Intel's CPU driver a launch that asks for an event is quicker than one that does not.
 inline bool is_faster_with_events(const Capabilities& device) { return is_intel_cpu(device); }
 
-/// PoCL's waits go to sleep at once, and waking takes many times as long as a small kernel.
-inline bool wakes_slowly(const Capabilities& device) { return is_pocl_cpu(device); }
-
 } // namespace spoke::opencl::quirks
