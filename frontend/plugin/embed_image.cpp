@@ -33,6 +33,7 @@ Constant* record_for(Module& host, const spirv::Image& image) {
   stored->setSection(spirv::image_section);
 
   std::vector<Constant*> imports;
+  imports.reserve(image.manifest.imports.size());
   for (const std::string& name : image.manifest.imports) imports.push_back(external_record(host, name));
   Constant* list = ConstantPointerNull::get(pointer);
   if (!imports.empty())

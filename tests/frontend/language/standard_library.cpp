@@ -145,7 +145,7 @@ TEST_CASE("vocabulary types work") {
     if (i % 3 == 0) either = std::get<2>(captured) * float(i);
     constexpr std::string_view text = "spokes and wheels";
     const std::string_view word = text.substr(i % 9, 4);
-    return std::array<long, 5>{std::visit([](auto x) { return long(x * 2); }, either),
+    return std::array<long, 5>{std::visit([](auto x) { return long(x) * 2; }, either),
                                maybe.value() + std::get<1>(captured), long(word.find('e')), word.compare("okes") > 0,
                                std::popcount(scramble(i)) + std::countr_zero(unsigned(i)) +
                                    std::rotl(unsigned(i), i) % 97};
