@@ -7,8 +7,12 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <cstdio>
 #include <cstdlib>
 #include <thread>
+
+// Null unless the program has LeakSanitizer.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __lsan_do_leak_check();
 
 namespace spoke::core {
 namespace {
@@ -37,12 +41,20 @@ void finish_work() {
   }
 }
 
+/// PoCL 3.1's static destructors let go of memory without freeing it, which would fail every sanitized program.
+void check_leaks_before_drivers_end() {
+  if (__lsan_do_leak_check == nullptr) return;
+  std::fflush(nullptr);
+  __lsan_do_leak_check();
+}
+
 void shut_down() {
   if (process_with_work == getpid()) {
     finish_work();
     Graph().abandon();
     finish_streams();
   }
+  check_leaks_before_drivers_end();
   opencl::abandon_drivers();
 }
 

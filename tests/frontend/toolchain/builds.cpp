@@ -44,7 +44,7 @@ TEST_CASE_FIXTURE(Project, "host-only flags do not reach kernels") {
                             "-O2 -fprofile-instr-generate -fcoverage-mapping -fstack-protector-all -D_FORTIFY_SOURCE=2",
                             "-O0 --coverage -D_GLIBCXX_ASSERTIONS -ftrapv", "-O3 -ffast-math -march=native -std=c++23",
                             "-O2 -ffp-model=strict"}) {
-    succeed(std::string("spoke++ ") + flags + " library.cpp main.cpp -o app && ASAN_OPTIONS=detect_leaks=0 ./app");
+    succeed(std::string("spoke++ ") + flags + " library.cpp main.cpp -o app && ./app");
   }
 }
 
