@@ -4,6 +4,7 @@
 #include "frontend/lower/constant_tables.hpp"
 #include "frontend/lower/marked_pointer.hpp"
 #include "frontend/lower/passes.hpp"
+#include "frontend/lower/pointer_offsets.hpp"
 #include "frontend/lower/pointer_spaces.hpp"
 
 #include <llvm/Analysis/Utils/Local.h>
@@ -106,10 +107,8 @@ private:
   Value* as_integer(Value* pointer) {
     const auto space = spaces_.space_of(pointer);
     if (!space) return current(pointer);
-    Value* address = b_.CreatePtrToInt(current(pointer), b_.getInt64Ty());
-    if (space == global_space) return address;
-    Value* offset = b_.CreateSub(address, b_.CreatePtrToInt(base_of(*space), b_.getInt64Ty()));
-    return b_.CreateAdd(offset, b_.getInt64(mark_of(*space)));
+    if (space == global_space) return b_.CreatePtrToInt(current(pointer), b_.getInt64Ty());
+    return b_.CreateAdd(offsets_.of(pointer), b_.getInt64(mark_of(*space)));
   }
 
   Value* as_pointer(Value* marked, Space space) {
@@ -168,8 +167,7 @@ private:
     }
     case Instruction::GetElementPtr: return offset(cast<GetElementPtrInst>(old), operand(0));
     case Instruction::PtrToAddr:
-    case Instruction::PtrToInt:
-      return b_.CreateTrunc(b_.CreateBitOrPointerCast(operand(0), b_.getInt64Ty()), old.getType());
+    case Instruction::PtrToInt: return b_.CreateTrunc(as_integer(old.getOperand(0)), old.getType());
     case Instruction::IntToPtr: return from_integer(b_.CreateZExt(old.getOperand(0), b_.getInt64Ty()), old);
     case Instruction::Call: return call(cast<CallInst>(old));
     default: throw InternalError("a pointer in an unexpected place", old);
@@ -278,6 +276,7 @@ private:
   std::uint32_t arena_bytes_;
   bool is_linked_;
   IRBuilder<> b_;
+  PointerOffsets offsets_{constants_};
   DenseMap<Value*, Value*> rewritten_;
   std::vector<Instruction*> private_atomics_;
 };

@@ -24,6 +24,10 @@ public:
   void lay_out();
 
   llvm::Constant* address_of(llvm::GlobalVariable* variable) const { return addresses_.lookup(variable); }
+  /// Nothing if it is not in the arena.
+  std::optional<std::uint64_t> arena_offset(llvm::GlobalVariable* variable) const {
+    return in_arena_.contains(variable) ? std::optional(arena_offsets_.lookup(variable)) : std::nullopt;
+  }
   /// Null if no constant is in it.
   llvm::GlobalVariable* arena() const { return arena_; }
   /// The marked pointer to the start of the arena.

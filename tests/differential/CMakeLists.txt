@@ -28,6 +28,8 @@ add_kernels(20 10 -O2)
 add_kernels(30 10 -O1 -fsanitize=undefined -fsanitize-trap=undefined)
 # Nested cycles of gotos, on which LLVM's fix-irreducible loses a phi entry.
 add_kernels(1091 1 -O1)
+# The difference of two chosen private pointers, on which Intel's vectoriser recurses without end.
+add_kernels(362 1 -O2)
 target_link_libraries(test_differential PRIVATE differential_harness)
 add_sycl_to_target(TARGET test_differential)
 spoke_test_on_drivers(differential LABEL differential COMMAND $<TARGET_FILE:test_differential>)
