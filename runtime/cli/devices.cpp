@@ -58,6 +58,8 @@ void print(const core::Device& device, bool is_default) {
             << " of local memory\n"
             << "   sub-groups   " << describe_sub_groups(device) << '\n'
             << "   features     " << describe_features(has) << '\n';
+  if (has.restriction != opencl::Restriction::none)
+    std::cout << "   restricted   to " << name_of(has.restriction) << " by SPOKE_RESTRICT\n";
 }
 
 } // namespace

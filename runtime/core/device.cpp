@@ -6,6 +6,7 @@
 #include "runtime/core/trace.hpp"
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/installed_drivers.hpp"
+#include "runtime/opencl/restriction.hpp"
 
 #include <cstdlib>
 #include <deque>
@@ -22,8 +23,13 @@ class Machine {
 public:
   Machine() {
     const std::optional<Route> route = parse_route(setting("SPOKE_ROUTE"));
+    const opencl::Restriction restriction = opencl::parse_restriction(setting("SPOKE_RESTRICT"));
     const TraceSpan span("find devices");
-    for (opencl::FoundPlatform& found : opencl::find_platforms()) add(found, route);
+    for (opencl::FoundPlatform& found : opencl::find_platforms()) {
+      for (opencl::FoundDevice& device : found.devices)
+        device.capabilities = opencl::restricted(std::move(device.capabilities), restriction);
+      add(found, route);
+    }
   }
 
   void pass_over(const Capabilities& device, std::string reason) {

@@ -60,7 +60,7 @@ struct Unusable {
   std::string reason;
 };
 
-/// These are empty on a machine with no driver. They throw only for a bad SPOKE_ROUTE.
+/// These are empty on a machine with no driver. They throw only for a bad SPOKE_ROUTE or SPOKE_RESTRICT.
 const std::vector<Platform*>& platforms();
 const std::vector<Device*>& devices();
 

@@ -51,6 +51,9 @@ std::string why_unusable(const Capabilities& device, std::optional<Route> forced
   if (device.address_bits != 64 || !device.little_endian) return "its pointers are not 64-bit and little-endian";
   if (device.pointer_memory == opencl::PointerMemory::buffers)
     return "it offers neither USM nor SVM, and this version of Spoke needs one of them for pointers";
+  if (forced == Route::spirv && device.spirv_version < oldest_spirv && device.restriction != opencl::Restriction::none)
+    return std::string("SPOKE_ROUTE is 'spirv', but with SPOKE_RESTRICT=") + name_of(device.restriction) +
+           " its driver does not take SPIR-V 1.2. Unset SPOKE_ROUTE or set it to 'source'";
   if (forced == Route::spirv && device.spirv_version < oldest_spirv)
     return "SPOKE_ROUTE is 'spirv', but its driver does not take SPIR-V 1.2. Unset SPOKE_ROUTE or set it to 'source'";
   return "";

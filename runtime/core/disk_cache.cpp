@@ -123,7 +123,7 @@ std::string cache_key_for(const opencl::Capabilities& device) {
     key += '\n' + *part;
   // A CPU driver compiles for the instructions at hand, which differ between machines that share a home folder.
   if (device.type == opencl::DeviceType::cpu) key += '\n' + processor_id();
-  return key + '\n';
+  return key + '\n' + name_of(device.restriction) + '\n' + name_of(device.pointer_memory) + '\n';
 }
 
 } // namespace spoke::core

@@ -217,7 +217,10 @@ Capabilities read_capabilities(cl_device_id device, const PlatformDescription& p
 
 std::vector<std::size_t> Device::selectable_sub_group_sizes() const {
   if (!capabilities_.has_extension("cl_intel_required_subgroup_size")) return {};
-  return Queries{id_}.list<std::size_t>(CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+  auto sizes = Queries{id_}.list<std::size_t>(CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+  const auto& range = capabilities_.sub_group_size_range;
+  std::erase_if(sizes, [&](std::size_t size) { return size < range[0] || size > range[1]; });
+  return sizes;
 }
 
 } // namespace spoke::opencl

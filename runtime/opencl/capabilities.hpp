@@ -15,6 +15,9 @@ enum class DeviceType : std::uint8_t { cpu, gpu, accelerator, custom };
 /// How memory behind pointers is provided, from best to worst.
 enum class PointerMemory : std::uint8_t { usm, fine_svm, coarse_svm, buffers };
 
+/// The driver that a record has been cut down to.
+enum class Restriction : std::uint8_t { none, nvidia, amd, intel_laptop, cl12 };
+
 struct PlatformDescription {
   std::string name, vendor, version, profile;
   std::vector<std::string> extensions;
@@ -41,6 +44,7 @@ struct Capabilities {
   std::string platform_name, platform_version;
   std::vector<std::string> extensions;
   DeviceType type = DeviceType::custom;
+  Restriction restriction = Restriction::none;
   std::uint32_t vendor_id = 0;
   /// Versions are 100 * major + 10 * minor. `spirv_version` is zero if the driver takes no SPIR-V.
   unsigned opencl_version = 0, opencl_c_version = 0, spirv_version = 0;
@@ -75,6 +79,8 @@ struct Capabilities {
   /// What the driver claims. core::Device::sub_group_sizes() says what works.
   bool claims_sub_groups = false;
   std::uint32_t max_sub_groups = 0;
+  /// The least and the greatest of the driver's sizes that a kernel may require.
+  std::array<std::size_t, 2> sub_group_size_range{1, SIZE_MAX};
 
   /// cl_ext_float_atomics, for both global and local memory.
   bool fp32_atomic_add = false, fp32_atomic_min_max = false, fp64_atomic_add = false, fp64_atomic_min_max = false;
@@ -91,5 +97,6 @@ struct Capabilities {
 
 const char* name_of(DeviceType type);
 const char* name_of(PointerMemory memory);
+const char* name_of(Restriction restriction);
 
 } // namespace spoke::opencl

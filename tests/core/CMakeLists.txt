@@ -1,5 +1,5 @@
 spoke_host_test(core_decisions LABEL core LIBRARIES spoke_core
-  SOURCES device_choice.cpp disk_cache.cpp regions.cpp work_group.cpp)
+  SOURCES device_choice.cpp disk_cache.cpp regions.cpp restriction.cpp work_group.cpp)
 
 add_library(core_test_rig OBJECT rig.cpp)
 target_link_libraries(core_test_rig PUBLIC spoke_core)
