@@ -1,0 +1,13 @@
+// The buffers that the layer has seen created.
+#pragma once
+
+#include "tests/strict/layer/layer.hpp"
+
+namespace strict {
+
+bool is_live_buffer(cl_mem buffer);
+
+/// Refuses a buffer that was released, or of which any part is mapped.
+void require_unmapped(cl_mem buffer);
+
+} // namespace strict
