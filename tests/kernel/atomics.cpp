@@ -50,20 +50,32 @@ TEST_CASE("each atomic operation returns the old value and leaves the new one") 
   on_host_and_device([object = objects.get()](Checks opaque) {
     EXPECT(behaves<int, memory_order::relaxed>(object->i32));
     EXPECT(behaves<unsigned, memory_order::acq_rel>(object->u32));
+    EXPECT(behaves<float, memory_order::acq_rel>(object->f32));
+
+    object->array[0] = 5;
+    const sycl::atomic<int> older{sycl::global_ptr<int>(object->array)};
+    EXPECT(older.fetch_add(2) == 5 && sycl::atomic_fetch_max(older, 9) == 7 && sycl::atomic_load(older) == 9);
+  });
+}
+
+TEST_CASE("atomic operations work on 64-bit integers and pointers" * needs_atomic64()) {
+  const Shared<Objects> objects(1);
+  on_host_and_device([object = objects.get()](Checks opaque) {
     EXPECT(behaves<long long, memory_order::seq_cst>(object->i64));
     EXPECT(behaves<unsigned long, memory_order::relaxed>(object->u64));
-    EXPECT(behaves<float, memory_order::acq_rel>(object->f32));
-    EXPECT(behaves<double, memory_order::relaxed>(object->f64));
 
     const auto cursor = atomically(object->pointer);
     cursor = object->array;
     *cursor.fetch_add(3) = 5;
     *--cursor = 6;
     EXPECT(cursor.load() == object->array + 2 && object->array[0] == 5 && object->array[2] == 6);
-
-    const sycl::atomic<int> older{sycl::global_ptr<int>(object->array)};
-    EXPECT(older.fetch_add(2) == 5 && sycl::atomic_fetch_max(older, 9) == 7 && sycl::atomic_load(older) == 9);
   });
+}
+
+TEST_CASE("atomic operations work on double" * needs_double_atomics()) {
+  const Shared<Objects> objects(1);
+  on_host_and_device(
+      [object = objects.get()](Checks opaque) { EXPECT(behaves<double, memory_order::relaxed>(object->f64)); });
 }
 
 TEST_CASE("no update is lost among many work-items, in global or local memory") {
@@ -82,9 +94,6 @@ TEST_CASE("no update is lost among many work-items, in global or local memory") 
           item.barrier(sycl::access::fence_space::local_space);
           local += 0.5F;
           out[i] = atomically(total->i32)++;
-          atomically(total->i64).fetch_min(-(static_cast<long long>(i) << 32));
-          atomically<double, memory_order::seq_cst>(total->f64)
-              .fetch_sub(i, memory_order::seq_cst, memory_scope::system);
           unsigned seen = 0;
           while (!atomically(total->u32).compare_exchange_weak(seen, seen + 3)) {
           }
@@ -96,8 +105,21 @@ TEST_CASE("no update is lost among many work-items, in global or local memory") 
       .wait_and_throw();
   CHECK(totals[0].f32 == count / 2);
   CHECK(totals[0].u32 == 3 * count);
-  CHECK(totals[0].i64 == -(static_cast<long long>(count - 1) << 32));
-  CHECK(totals[0].f64 == -count * (count - 1) / 2);
   std::sort(tickets.get(), tickets.get() + count);
   for (int i = 0; i < count; ++i) REQUIRE(tickets[i] == i);
+}
+
+TEST_CASE("no update of 64 bits is lost among many work-items" * needs_double_atomics()) {
+  constexpr int count = 4096;
+  const Shared<Objects> totals(1);
+  queue()
+      .parallel_for(count,
+                    [total = totals.get()](int i) {
+                      atomically(total->i64).fetch_min(-(static_cast<long long>(i) << 32));
+                      atomically<double, memory_order::seq_cst>(total->f64)
+                          .fetch_sub(i, memory_order::seq_cst, memory_scope::system);
+                    })
+      .wait_and_throw();
+  CHECK(totals[0].i64 == -(static_cast<long long>(count - 1) << 32));
+  CHECK(totals[0].f64 == -count * (count - 1) / 2);
 }

@@ -1,6 +1,8 @@
 // Lets one kernel hold many checks, as each kernel costs a driver a noticeable time to build.
 #pragma once
 
+#include "tests/support/needs.hpp"
+
 #include <doctest/doctest.h>
 #include <sycl/sycl.hpp>
 #include <vector>

@@ -84,10 +84,16 @@ void check_accuracy(std::vector<Reference> (*references)(long double, long doubl
   }
 }
 
+template <class T> void check_exact_functions() {
+  check_accuracy<T>(exact_references, [](T x, T y, T* out) { FOR_EACH_FUNCTION(COMPUTE) });
+}
+
 } // namespace
 
-TEST_CASE_TEMPLATE("maths functions are as accurate as OpenCL requires", T, float, double) {
-  check_accuracy<T>(exact_references, [](T x, T y, T* out) { FOR_EACH_FUNCTION(COMPUTE) });
+TEST_CASE("float maths functions are as accurate as OpenCL requires") { check_exact_functions<float>(); }
+
+TEST_CASE("double maths functions are as accurate as OpenCL requires" * needs_double()) {
+  check_exact_functions<double>();
 }
 
 TEST_CASE("native and half-precision functions are near the exact ones") {

@@ -77,14 +77,14 @@ TEST_CASE("collectives are right in full and partial sub-groups") {
 TEST_CASE("lanes exchange values of any size") {
   struct Exchanged {
     char left;
-    double right;
+    long long right;
     Affine partner;
     sycl::short3 mirrored;
   };
   const Shared<Exchanged> results(total);
   const auto sub_groups = launch([out = results.get()](sycl::sub_group sub, std::size_t i) {
     const int x = sample(i);
-    out[i] = {sycl::shift_group_left(sub, static_cast<char>(x)), sycl::shift_group_right(sub, x / 4.0, 2),
+    out[i] = {sycl::shift_group_left(sub, static_cast<char>(x)), sycl::shift_group_right(sub, x * 0x100000001LL, 2),
               sycl::permute_group_by_xor(sub, affine(x), 3),
               sycl::select_from_group(sub, sycl::short3(x, i, -x),
                                       sub.get_local_linear_range() - 1 - sub.get_local_linear_id())};
@@ -93,7 +93,7 @@ TEST_CASE("lanes exchange values of any size") {
     for (std::size_t lane = 0; lane < ids.size(); ++lane) {
       const Exchanged& got = results[ids[lane]];
       if (lane + 1 < ids.size()) REQUIRE(got.left == static_cast<char>(sample(ids[lane + 1])));
-      if (lane >= 2) REQUIRE(got.right == sample(ids[lane - 2]) / 4.0);
+      if (lane >= 2) REQUIRE(got.right == sample(ids[lane - 2]) * 0x100000001LL);
       if ((lane ^ 3) < ids.size()) REQUIRE(got.partner == affine(sample(ids[lane ^ 3])));
       const std::size_t mirror = ids[ids.size() - 1 - lane];
       REQUIRE(holds(got.mirrored, sample(mirror), mirror, -sample(mirror)));

@@ -89,16 +89,20 @@ TEST_CASE("vec converts in every rounding mode") {
     EXPECT(holds(odd.convert<float, rounding_mode::rtp>(), 16777220, -16777218));
     EXPECT(holds(odd.convert<float, rounding_mode::rtn>(), 16777218, -16777220));
     EXPECT(holds(sycl::uint2(opaque(~0U)).convert<float, rounding_mode::rtz>(), 0x1.fffffep31F, 0x1.fffffep31F));
-    const sycl::double2 fine{opaque(1 + 0x1p-40), opaque(-1e300)};
-    EXPECT(holds(fine.convert<float, rounding_mode::rtp>(), 1 + 0x1p-23F, -0x1.fffffep127F));
     EXPECT(holds(int2(opaque(300), -1).convert<std::uint8_t>(), 44, 255));
     EXPECT(holds(f.xy().as<sycl::uint2>(), 0x40200000U, 0xc0200000U));
     EXPECT(sycl::bit_cast<std::uint32_t>(f.x()) == 0x40200000U);
   });
 }
 
-TEST_CASE("half rounds as IEEE 754 says and mixes with other types (skipped on a device without half)" *
-          doctest::skip(!queue().get_device().has(sycl::aspect::fp16))) {
+TEST_CASE("a vec of double narrows in the mode asked for" * needs_double()) {
+  on_host_and_device([](Checks opaque) {
+    const sycl::double2 fine{opaque(1 + 0x1p-40), opaque(-1e300)};
+    EXPECT(holds(fine.convert<float, rounding_mode::rtp>(), 1 + 0x1p-23F, -0x1.fffffep127F));
+  });
+}
+
+TEST_CASE("half rounds as IEEE 754 says and mixes with other types" * needs_half()) {
   on_host_and_device([](Checks opaque) {
     using limits = std::numeric_limits<half>;
     const auto bits = [](half h) { return sycl::bit_cast<std::uint16_t>(h); };

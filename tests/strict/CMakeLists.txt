@@ -16,3 +16,11 @@ add_dependencies(test_strict_layer spoke_strict)
 add_test(NAME strict_layer COMMAND ${SPOKE_ON_DRIVER} nvidia source $<TARGET_FILE:test_strict_layer>)
 set_tests_properties(strict_layer PROPERTIES
   LABELS devices SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT SPOKE_STRICT_LAYER=$<TARGET_FILE:spoke_strict>)
+
+add_executable(test_strict_traffic traffic.cpp)
+add_executable(test_strict_failures failures.cpp)
+foreach(target test_strict_traffic test_strict_failures)
+  target_link_libraries(${target} PRIVATE spoke_test_main ${CMAKE_DL_LIBS})
+  target_compile_options(${target} PRIVATE -O0)
+  add_sycl_to_target(TARGET ${target})
+endforeach()

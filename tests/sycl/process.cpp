@@ -91,6 +91,7 @@ TEST_CASE("the driver and the route that were asked for are the ones in use") {
   });
   CHECK(outcome.status == 0);
   CHECK_SAYS(outcome, route + " route");
+  if (driver == "oclgrind") CHECK_SAYS(outcome, "Oclgrind |");
   if (driver == "pocl7") CHECK_SAYS(outcome, "PoCL 7");
   if (driver == "intel") CHECK_SAYS(outcome, "Intel(R) OpenCL |");
 }
@@ -156,7 +157,10 @@ TEST_CASE("static queues and buffers work until the program has ended") {
 }
 
 TEST_CASE("a buffer is copied only when its contents are needed somewhere else") {
-  const bool in_place = in_child({}, [] { std::puts(sycl::device().is_cpu() ? "cpu" : ""); }).count("cpu") == 1;
+  const auto say_if_in_place = [] {
+    std::puts(sycl::device().has(sycl::aspect::usm_system_allocations) ? "in place" : "");
+  };
+  const bool in_place = in_child({}, say_if_in_place).count("in place") == 1;
   ints values(1024);
   const ints& constant = values;
 

@@ -1,4 +1,5 @@
 // <cmath>, <complex>, <algorithm> and their kin in kernels.
+#include "tests/support/needs.hpp"
 #include "tests/support/on_device.hpp"
 
 #include <bit>
@@ -102,7 +103,9 @@ template <class Function> void check_close_to_host(double tolerance, const Funct
 TEST_CASE("<cmath> and <complex> agree with the host") {
   check_close_to_host(1e-5, [](int i) { return real_functions<float>(i); });
   check_close_to_host(1e-5, [](int i) { return complex_functions<float>(i); });
-  if (!test_queue().get_device().has(sycl::aspect::fp64)) return;
+}
+
+TEST_CASE("<cmath> and <complex> agree with the host in double" * needs_double()) {
   check_close_to_host(1e-13, [](int i) { return real_functions<double>(i); });
   check_close_to_host(1e-13, [](int i) { return complex_functions<double>(i); });
 }

@@ -40,6 +40,10 @@ struct Answer {
     bytes.clear();
     for (std::string word; all >> word;)
       if (vendor().has(word)) bytes += word + ' ';
+    // Intel's CPU driver has these functions, but lists only its own extension, which includes them.
+    if (vendor().has("cl_khr_subgroups") && all.str().find("cl_intel_subgroups") != std::string::npos &&
+        bytes.find("cl_khr_subgroups ") == std::string::npos)
+      bytes += "cl_khr_subgroups ";
     bytes += '\0';
   }
 };

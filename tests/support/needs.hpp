@@ -1,0 +1,30 @@
+// Skips a test case on a device that lacks what it needs, as in TEST_CASE("..." * needs_double()).
+#pragma once
+
+#include <doctest/doctest.h>
+#include <sycl/sycl.hpp>
+
+#include <cstdio>
+
+inline doctest::skip skip_unless(bool can_run, const char* reason, const char* file, int line) {
+  if (!can_run) std::printf("skipped: %s:%d: %s\n", file, line, reason);
+  return {!can_run};
+}
+
+inline doctest::skip needs_double(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  return skip_unless(sycl::device().has(sycl::aspect::fp64), "the device has no double", file, line);
+}
+
+inline doctest::skip needs_half(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  return skip_unless(sycl::device().has(sycl::aspect::fp16), "the device has no half", file, line);
+}
+
+inline doctest::skip needs_atomic64(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  return skip_unless(sycl::device().has(sycl::aspect::atomic64), "the device has no 64-bit atomics", file, line);
+}
+
+inline doctest::skip needs_double_atomics(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  const sycl::device device;
+  return skip_unless(device.has(sycl::aspect::fp64) && device.has(sycl::aspect::atomic64),
+                     "the device lacks double or 64-bit atomics", file, line);
+}
