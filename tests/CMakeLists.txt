@@ -7,16 +7,30 @@ target_link_libraries(spoke_test_main PUBLIC doctest::doctest)
 target_include_directories(spoke_test_main PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(spoke_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
+# spoke_test_on(name driver/route LABEL label [MATRIX_ONLY] COMMAND ...) runs a command on one set-up.
+# `ctest -C matrix` adds the tests that are MATRIX_ONLY to the usual ones.
+function(spoke_test_on name setup)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "MATRIX_ONLY" "LABEL" "COMMAND")
+  string(REPLACE "/" ";" driver_and_route ${setup})
+  if(arg_MATRIX_ONLY)
+    set(only CONFIGURATIONS matrix)
+  endif()
+  add_test(NAME ${name}/${setup} ${only} COMMAND ${SPOKE_ON_DRIVER} ${driver_and_route} ${arg_COMMAND})
+  set(environment SPOKE_CLI=${SPOKE_BIN_DIR}/spoke SPOKE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache
+                  SPOKE_STRICT_LAYER=$<TARGET_FILE:spoke_strict>)
+  set_tests_properties(${name}/${setup} PROPERTIES
+    LABELS ${arg_LABEL} SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
+endfunction()
+
+include(strict/matrix.cmake)
+
 # spoke_test_on_drivers(name LABEL label COMMAND ...) runs a command once for each driver and route.
 function(spoke_test_on_drivers name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "COMMAND")
-  foreach(target system/source pocl7/spirv pocl7/source intel/spirv intel/source)
-    string(REPLACE "/" ";" driver_and_route ${target})
-    add_test(NAME ${name}/${target} COMMAND ${SPOKE_ON_DRIVER} ${driver_and_route} ${arg_COMMAND})
-    set_tests_properties(${name}/${target} PROPERTIES
-      LABELS ${arg_LABEL} SKIP_RETURN_CODE 77 TIMEOUT 600
-      ENVIRONMENT "SPOKE_CLI=${SPOKE_BIN_DIR}/spoke;SPOKE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+  foreach(setup system/source pocl7/spirv pocl7/source intel/spirv intel/source)
+    spoke_test_on(${name} ${setup} LABEL ${arg_LABEL} COMMAND ${arg_COMMAND})
   endforeach()
+  spoke_test_under_limits(${name} ${arg_COMMAND})
 endfunction()
 
 # spoke_host_test(name LABEL label SOURCES ... [LIBRARIES ...] [ON_DRIVERS]) is a doctest program with no lambda kernels.

@@ -76,8 +76,8 @@ cl_int set_exec_info(cl_kernel handle, cl_kernel_exec_info name, std::size_t byt
   switch (name) {
   case CL_KERNEL_EXEC_INFO_SVM_PTRS:
   case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL: {
-    const auto* pointers = static_cast<const void* const*>(value);
-    kernel.listed[name].assign(pointers, pointers + bytes / sizeof(void*));
+    const std::span pointers(static_cast<const void* const*>(value), bytes / sizeof(void*));
+    kernel.listed[name].assign(pointers.begin(), pointers.end());
     break;
   }
   case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
