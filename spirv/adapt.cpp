@@ -25,6 +25,7 @@ constexpr Step steps[] = {
     {"simplify", for_any_target<simplify>},
     {"remove_dead_code", for_any_target<remove_dead_code>},
     {"check_types", check_types},
+    {"add_pointer_offsets", add_pointer_offsets},
     {"drop_no_alias", drop_no_alias},
     {"emulate_sub_groups", emulate_sub_groups},
     {"replace_shuffles", replace_shuffles},

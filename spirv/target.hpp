@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 namespace spoke::spirv {
 
@@ -45,7 +46,15 @@ struct Target {
   /// cl_khr_expect_assume.
   bool expect_assume = false;
 
+  /// The device has only plain buffers, so its addresses mean nothing to the host. It needs `pointer_offsets`.
+  bool separate_addresses = false;
+
   // The variant.
+  /// Each global pointer parameter is followed by a 64-bit offset in bytes, which the kernel adds to it.
+  bool pointer_offsets = false;
+  /// With `separate_addresses`, the indexes of 64-bit parameters that may hold an address. Each is followed by a
+  /// global pointer and an offset, whose sum is the word as the device has to see it.
+  std::vector<std::uint32_t> address_words{};
   /// Every global extent of the launch, with its offset, is below 2^31.
   bool narrow_ids = false;
   /// Compute global ids from group and local ids, for a driver that truncates its own. The launch has no offset.

@@ -8,6 +8,9 @@ namespace spoke::spirv {
 
 /// Throws if the module computes in a type that the device lacks.
 void check_types(Module& module, const Target& target);
+/// Gives each global pointer parameter an offset, if the variant says so. Throws if the kernel could tell that the
+/// device's addresses are not the host's.
+void add_pointer_offsets(Module& module, const Target& target);
 /// Drops no-alias promises from a kernel whose work-items communicate: drivers move such loads across barriers.
 void drop_no_alias(Module& module, const Target& target);
 /// Makes each work-item its own sub-group, if the device has none or the kernel asks for that.
