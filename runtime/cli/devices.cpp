@@ -26,7 +26,7 @@ std::string describe_features(const core::Capabilities& device) {
         {device.fp64, "fp64"},
         {device.atomic64, "atomic64"},
         {(device.single_config & opencl::fp_config::correctly_rounded_divide_sqrt) != 0, "exact-divide-sqrt"},
-        {device.has_host_visible_memory(), "shared-allocations"},
+        {device.pointer_memory != opencl::PointerMemory::buffers, "stored-pointers"},
         {device.is_host(), "buffers-in-place"}})
     if (present) text.append(text.empty() ? "" : " ").append(name);
   return text.empty() ? "none" : text;

@@ -3,6 +3,7 @@
 
 #include "runtime/core/command.hpp"
 #include "runtime/core/device.hpp"
+#include "runtime/core/loss.hpp"
 
 #include <memory_resource>
 
@@ -27,9 +28,16 @@ struct FillStep {
 
 using Step = std::variant<LaunchStep, Copy, FillStep>;
 
+/// A buffer that a batch uses. The batch does not run once its contents are lost.
+struct Stake {
+  std::shared_ptr<Loss> loss;
+  /// The old contents are given up already, so they are lost if the batch fails.
+  bool replaces = false;
+};
+
 /// It is made on the submitter's stack. A copy, unlike a move, goes to the heap.
 struct Batch {
-  explicit Batch(std::pmr::memory_resource* memory) : steps(memory) {}
+  explicit Batch(std::pmr::memory_resource* memory) : steps(memory), stakes(memory) {}
 
   /// Builds kernels and throws for what is wrong with a command. Commands that do nothing are left out.
   void add(std::span<const Command> commands, Device& device);
@@ -38,6 +46,7 @@ struct Batch {
   void bind(std::span<const Requirement> requirements, std::span<void* const> addresses);
 
   std::pmr::vector<Step> steps;
+  std::pmr::vector<Stake> stakes;
   std::vector<std::shared_ptr<const void>> keep_alive;
 };
 

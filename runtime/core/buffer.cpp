@@ -3,6 +3,8 @@
 
 #include "runtime/core/buffer_state.hpp"
 #include "runtime/core/deferred_release.hpp"
+#include "runtime/core/migration.hpp"
+#include "runtime/core/queue.hpp"
 
 #include <cstdio>
 #include <utility>
@@ -21,14 +23,9 @@ std::vector<EventPtr> take_own(const Graph& graph, Dependencies& dependencies) {
   return own;
 }
 
-/// Returns why a copy among them failed, if one did. Submitted work reports to its queue instead.
-std::exception_ptr wait_for_all(const Dependencies& dependencies) {
-  std::exception_ptr failure;
-  for (const EventPtr& event : dependencies) {
-    wait(event);
-    if (event->is_transfer && event->failure) failure = event->failure;
-  }
-  return failure;
+void wait_for_all(const Dependencies& dependencies) {
+  for (const EventPtr& event : dependencies) await(*event);
+  release_finished();
 }
 
 } // namespace
@@ -55,18 +52,28 @@ void Buffer::set_write_back(bool enabled) {
   state_->write_back = enabled;
 }
 
+bool Buffer::report_to_queue(std::exception_ptr error) {
+  std::shared_ptr<Queue> queue;
+  {
+    const Graph lock;
+    queue = state_->last_queue.lock();
+  }
+  if (queue) queue->add_error(std::move(error));
+  return queue != nullptr;
+}
+
 void Buffer::close() {
   BufferState& state = *state_;
   const Options& options = state.options;
   Dependencies users;
   std::vector<EventPtr> unfinished;
-  bool must_wait = false;
+  bool must_wait = false, writes_back = false;
   {
     Graph graph;
     if (std::exchange(state.closed, true)) return;
     const ByteRange all{0, options.bytes};
-    const bool writes_back = options.host_data != nullptr && options.host_writable && state.write_back && state.written;
-    if (writes_back) state.gather(graph, all, BufferState::original, nullptr, nullptr);
+    writes_back = options.host_data != nullptr && options.host_writable && state.write_back && state.written;
+    if (writes_back && !state.loss->has_happened()) state.gather(graph, all, BufferState::original, nullptr, nullptr);
     const bool was_written = state.written;
     state.use(all, BufferState::original, Access::discard, nullptr, users);
     state.written = was_written;
@@ -80,25 +87,32 @@ void Buffer::close() {
     users.clear();
   }
   if (std::ranges::any_of(users, is_held)) Graph::complete_finishing_task();
-  const std::exception_ptr failure = wait_for_all(users);
+  wait_for_all(users);
   if (!unfinished.empty()) release_after(std::move(unfinished), state_);
-  if (failure) std::rethrow_exception(failure);
+  return_migrants();
+  if (writes_back) state.loss->check();
 }
 
 HostAccess::HostAccess(const Requirement& requirement)
     : buffer_(requirement.buffer->state()), event_(std::make_shared<Event>()) {
   Graph::complete_finishing_task();
   Dependencies dependencies;
+  std::shared_ptr<Loss> loss;
   {
     Graph graph;
     BufferUses uses(graph, {&requirement, 1}, nullptr, std::pmr::get_default_resource());
     address_ = uses.addresses().front();
     uses.commit(graph, event_, nullptr, nullptr, dependencies);
+    loss = buffer_->loss;
     graph.open(event_, take_own(graph, dependencies));
   }
-  if (const std::exception_ptr failure = wait_for_all(dependencies)) {
+  try {
+    wait_for_all(dependencies);
+    return_migrants();
+    loss->check();
+  } catch (...) {
     Graph().close(event_);
-    std::rethrow_exception(failure);
+    throw;
   }
 }
 

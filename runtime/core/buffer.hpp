@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <memory>
 
 namespace spoke::core {
@@ -46,7 +47,11 @@ public:
 
   /// Waits for the commands that use the buffer, and writes back what changed. Later calls do nothing.
   /// Call it when the user's last handle goes: accessors inside a host task may keep the object itself for longer.
+  /// Throws if the contents could not be written back.
   void close();
+
+  /// For a destructor: makes it an asynchronous error of the last queue that used the buffer. False if that has gone.
+  bool report_to_queue(std::exception_ptr error);
 
   const std::shared_ptr<BufferState>& state() const { return state_; }
 

@@ -83,7 +83,7 @@ void BufferState::add_copy(Graph& graph, const Gap& gap, LocationId to, const st
     work.task = [copy] { copy_on_host(copy, std::max(1U, std::thread::hardware_concurrency())); };
 
   const auto event = std::make_shared<Event>();
-  event->is_transfer = true;
+  event->loss = loss;
   std::vector<EventPtr> dependencies;
   regions_.fill(gap, to, event, [&](const EventPtr& earlier) { dependencies.push_back(earlier); });
   original_is_written_ |= to == original;
@@ -93,6 +93,8 @@ void BufferState::add_copy(Graph& graph, const Gap& gap, LocationId to, const st
 void BufferState::use(ByteRange range, LocationId location, Access access, const EventPtr& event,
                       Dependencies& dependencies) {
   if (range.begin == range.end) return;
+  if (event && access == Access::discard && range == ByteRange{0, options.bytes} && loss->has_happened())
+    loss = std::make_shared<Loss>();
   if (access == Access::read) {
     regions_.prune_readers(range, drop_covered);
   } else {
@@ -132,7 +134,14 @@ void BufferUses::commit(Graph& graph, const EventPtr& event, const std::shared_p
   for (std::size_t i = 0; i < requirements_.size(); ++i) {
     const Requirement& use = requirements_[i];
     use.buffer->state()->use({use.begin, use.end}, locations_[i], use.access, event, dependencies);
+    if (queue) use.buffer->state()->last_queue = queue;
   }
+}
+
+void BufferUses::add_stakes(Batch& batch) const {
+  batch.stakes.reserve(requirements_.size());
+  for (const Requirement& use : requirements_)
+    batch.stakes.push_back({use.buffer->state()->loss, use.access == Access::discard});
 }
 
 } // namespace spoke::core

@@ -28,6 +28,9 @@ public:
 
   const Buffer::Options options;
   bool written = false, write_back = true, closed = false;
+  /// Replaced when all of a lost buffer is overwritten.
+  std::shared_ptr<Loss> loss = std::make_shared<Loss>();
+  std::weak_ptr<Queue> last_queue;
 
 private:
   struct Location {
@@ -56,6 +59,8 @@ public:
   /// Adds the copies to the graph, and appends what `event` must wait for.
   void commit(Graph& graph, const EventPtr& event, const std::shared_ptr<Queue>& queue, Stream* user,
               Dependencies& dependencies);
+  /// After commit().
+  void add_stakes(Batch& batch) const;
 
 private:
   std::span<const Requirement> requirements_;

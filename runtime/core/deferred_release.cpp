@@ -25,7 +25,7 @@ struct Deferred {
 std::atomic<std::size_t> kept_count{0}, kept_bytes{0};
 
 bool is_unused(Kept& kept) {
-  while (!kept.events.empty() && status(kept.events.back()) == Status::complete) kept.events.pop_back();
+  while (!kept.events.empty() && poll(*kept.events.back()) == Status::complete) kept.events.pop_back();
   return kept.events.empty();
 }
 

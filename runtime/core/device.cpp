@@ -19,6 +19,14 @@ std::string_view setting(const char* name) {
   return value != nullptr ? value : "";
 }
 
+/// A platform's devices use each other's allocations, so if those must migrate for one, they do for all.
+void share_pointer_memory(std::vector<opencl::FoundDevice>& devices) {
+  for (const opencl::FoundDevice& poorer : devices)
+    if (poorer.capabilities.migrates_memory())
+      for (opencl::FoundDevice& device : devices)
+        opencl::limit_pointer_memory(device.capabilities, poorer.capabilities.pointer_memory);
+}
+
 class Machine {
 public:
   Machine() {
@@ -61,6 +69,7 @@ private:
       return !reason.empty();
     });
     if (ids.empty()) return;
+    share_pointer_memory(found.devices);
 
     opencl::Context& context = contexts_.emplace_back(found.id, ids);
     Platform& platform = platforms_.emplace_back(Platform{found.description, {}});

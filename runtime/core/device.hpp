@@ -67,8 +67,8 @@ const std::vector<Device*>& devices();
 /// Also tries to load each installed driver that did not show up, to learn why.
 std::vector<Unusable> unusable_devices();
 
-/// The device that SPOKE_DEVICE names, else the best GPU, else an accelerator, else a CPU. One without shared
-/// allocations comes last.
+/// The device that SPOKE_DEVICE names, else the best GPU, else an accelerator, else a CPU. One with only plain
+/// buffers comes last.
 /// Throws ErrorKind::runtime, saying what to do, if there is none or SPOKE_DEVICE matches nothing.
 Device& default_device();
 

@@ -49,8 +49,8 @@ std::string why_unusable(const Capabilities& device, std::optional<Route> forced
   if (!device.has_compiler) return "its driver has no compiler";
   if (device.opencl_version < 120) return "it offers '" + device.version + "', and Spoke needs OpenCL 1.2";
   if (device.address_bits != 64 || !device.little_endian) return "its pointers are not 64-bit and little-endian";
-  if (device.pointer_memory == opencl::PointerMemory::buffers)
-    return "it offers neither USM nor SVM, and this version of Spoke needs one of them for pointers";
+  if (device.max_group_size == 0 || device.max_allocation_bytes == 0 || device.global_bytes == 0)
+    return "its driver does not report its limits";
   if (forced == Route::spirv && device.spirv_version < oldest_spirv && device.restriction != opencl::Restriction::none)
     return std::string("SPOKE_ROUTE is 'spirv', but with SPOKE_RESTRICT=") + name_of(device.restriction) +
            " its driver does not take SPIR-V 1.2. Unset SPOKE_ROUTE or set it to 'source'";
@@ -64,7 +64,7 @@ int preference(const Capabilities& device) {
   const int units = static_cast<int>(std::min(device.compute_units, 4999U));
   const int detail = 2 * units + (device.spirv_version != 0 ? 1 : 0);
   // A device that cannot run every program is the default only if there is no other.
-  if (!device.has_host_visible_memory()) return detail;
+  if (device.pointer_memory == opencl::PointerMemory::buffers) return detail;
   switch (device.type) {
   case DeviceType::gpu: return (device.unified_memory ? 30000 : 40000) + detail;
   case DeviceType::accelerator: return 20000 + detail;

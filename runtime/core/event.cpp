@@ -2,6 +2,7 @@
 #include "runtime/core/event.hpp"
 
 #include "runtime/core/deferred_release.hpp"
+#include "runtime/core/migration.hpp"
 #include "runtime/core/queue.hpp"
 #include "runtime/core/stream.hpp"
 
@@ -23,19 +24,30 @@ bool Event::is_complete() const {
   return now == Stage::done || (now == Stage::issued && stream->has_reached(position));
 }
 
+void await(Event& event) {
+  for (Event::Stage stage; (stage = event.stage) < Event::Stage::issued;) event.stage.wait(stage);
+  if (event.is_issued()) event.stream->wait(event);
+}
+
+Status poll(Event& event) {
+  switch (event.stage.load()) {
+  case Event::Stage::held: return Status::submitted;
+  case Event::Stage::running: return Status::running;
+  case Event::Stage::issued: return event.stream->poll(event);
+  default: return Status::complete;
+  }
+}
+
 void wait(const EventPtr& event) {
-  for (Event::Stage stage; (stage = event->stage) < Event::Stage::issued;) event->stage.wait(stage);
-  if (event->is_issued()) event->stream->wait(*event);
+  await(*event);
+  return_migrants();
   release_finished();
 }
 
 Status status(const EventPtr& event) {
-  switch (event->stage.load()) {
-  case Event::Stage::held: return Status::submitted;
-  case Event::Stage::running: return Status::running;
-  case Event::Stage::issued: return event->stream->poll(*event);
-  default: return Status::complete;
-  }
+  const Status found = poll(*event);
+  if (found == Status::complete) return_migrants();
+  return found;
 }
 
 Times times(const EventPtr& event) {

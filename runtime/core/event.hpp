@@ -17,10 +17,11 @@ struct Times {
   std::uint64_t submitted = 0, started = 0, ended = 0;
 };
 
-/// A failure of the work is not thrown here: it becomes an asynchronous error of its queue.
+/// A failure of the work is not thrown here: it becomes an asynchronous error of its queue. This throws only if
+/// host or shared memory cannot be brought back to the host.
 void wait(const EventPtr& event);
 
-/// Never blocks.
+/// Blocks only if the event is complete, and later commands still have memory that the host may now use.
 Status status(const EventPtr& event);
 
 /// Waits for the event. Throws ErrorKind::invalid unless its queue has profiling.

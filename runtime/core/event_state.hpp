@@ -2,16 +2,19 @@
 #pragma once
 
 #include "runtime/core/event.hpp"
+#include "runtime/core/loss.hpp"
 #include "runtime/opencl/command_queue.hpp"
 
 #include <atomic>
-#include <exception>
 #include <vector>
 
 namespace spoke::core {
 
 class Queue;
 class Stream;
+
+/// For some streams, a position that each has reached.
+using Positions = std::vector<std::pair<Stream*, std::uint64_t>>;
 
 struct Event {
   /// Device work goes from `held` to `issued` and stays there, since its stream knows how far the device has come.
@@ -22,16 +25,16 @@ struct Event {
   /// Null for the runtime's own work.
   std::weak_ptr<Queue> queue;
   bool profiled = false;
-  /// A copy of a buffer's bytes that the runtime added.
-  bool is_transfer = false;
+  /// Only for a copy of a buffer's bytes that the runtime added. Its failure goes here, and not to a queue.
+  std::shared_ptr<Loss> loss;
   /// `started` and `ended` are only for host work.
   Times times;
-  /// Why the driver refused it. Set before it is issued or done.
-  std::exception_ptr failure;
 
   // Set when it is issued.
   Stream* stream = nullptr;
   std::uint64_t position = 0;
+  /// What its completion shows of other streams. Only kept where memory migrates, and may be null.
+  std::shared_ptr<const Positions> follows;
   /// Null until someone needs it, then set once. Guarded by the stream.
   opencl::CommandQueue::Recording driver_events;
 
@@ -49,5 +52,9 @@ struct Event {
     stage.notify_all();
   }
 };
+
+// wait() and status() for the runtime's own use: they bring no memory back to the host, and never throw.
+void await(Event& event);
+Status poll(Event& event);
 
 } // namespace spoke::core

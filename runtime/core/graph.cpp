@@ -2,6 +2,7 @@
 #include "runtime/core/graph.hpp"
 
 #include "runtime/core/immortal.hpp"
+#include "runtime/core/migration.hpp"
 #include "runtime/core/queue.hpp"
 #include "runtime/core/stream.hpp"
 #include "runtime/core/trace.hpp"
@@ -116,7 +117,7 @@ void Graph::start(Node& node) {
     try {
       work.stream->issue(work.batch, node.event, node.driver_waits);
     } catch (...) {
-      if (work.queue) work.queue->add_error(std::current_exception());
+      if (work.queue && !event.loss) work.queue->add_error(std::current_exception());
     }
     retire(event);
   } else if (work.task) {
@@ -155,12 +156,13 @@ void Graph::run_task(const EventPtr& event, const std::shared_ptr<Queue>& queue,
   event->times.started = host_time();
   try {
     const TraceSpan span("host task");
+    return_migrants();
     task();
   } catch (...) {
-    if (queue)
+    if (event->loss)
+      event->loss->record(std::current_exception());
+    else if (queue)
       queue->add_error(std::current_exception());
-    else
-      event->failure = std::current_exception();
   }
   event->times.ended = host_time();
   finishing_task = event.get();

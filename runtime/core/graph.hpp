@@ -2,7 +2,7 @@
 //
 // Device work goes to its stream as soon as the driver can enforce the rest of its dependencies. That leaves host
 // tasks, host accesses and other platforms' work to be waited for here. Locks are taken in the order queue, graph,
-// stream.
+// migration, stream.
 #pragma once
 
 #include "runtime/core/batch.hpp"
@@ -11,7 +11,7 @@
 namespace spoke::core {
 
 struct Work {
-  /// Gets the errors; without one they stay in the event.
+  /// Gets the errors, unless the work is a copy of a buffer's bytes.
   std::shared_ptr<Queue> queue;
   /// Null for host work.
   Stream* stream = nullptr;

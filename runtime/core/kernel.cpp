@@ -33,11 +33,14 @@ spirv::LinkedKernel link(const device_code& kernel) {
   return spirv::link(images.front(), std::span(images).subspan(1));
 }
 
-spirv::Target variant_target(const spirv::Manifest& manifest, const Device& device, bool narrow_ids) {
+spirv::Target variant_target(const spirv::Manifest& manifest, const Device& device, Variant variant) {
   const Capabilities& has = device.capabilities();
   spirv::Target target = target_for(has, device.route());
-  target.narrow_ids = narrow_ids;
-  target.compose_global_ids = !narrow_ids && opencl::quirks::truncates_global_ids(has);
+  target.narrow_ids = variant.narrow_ids;
+  target.pointer_offsets = variant.pointer_offsets;
+  for (std::uint32_t index = 0; index < manifest.arguments.size(); ++index)
+    if (is_address_word(manifest, manifest.arguments[index], has)) target.address_words.push_back(index);
+  target.compose_global_ids = !variant.narrow_ids && opencl::quirks::truncates_global_ids(has);
   target.sub_group_size = manifest.required_sub_group_size;
   const bool wants_sub_groups = manifest.has(spirv::Feature::sub_groups) || target.sub_group_size != 0;
   if (wants_sub_groups && target.sub_group_size != 1 && device.has_native_sub_groups()) {
@@ -59,6 +62,7 @@ std::string common_options(const Capabilities& device) {
 std::string cache_key(const device_code& code, const Device& device, const spirv::Target& target) {
   std::string key = cache_key_for(device.capabilities()) + name_of(device.route());
   if (target.narrow_ids) key += " narrow";
+  if (target.pointer_offsets) key += " offsets";
   if (target.has_sub_groups()) key += " sub-groups";
   for (const device_code* part : with_imports(code)) key += ' ' + spirv::peek_hash(image_of(*part)).hex();
   return key;
@@ -85,9 +89,9 @@ GroupLimits group_limits(const Capabilities& device, const opencl::Kernel& kerne
 
 } // namespace
 
-BuiltKernel::BuiltKernel(const KernelCode& code, const Device& device, bool narrow_ids, opencl::Kernel kernel,
+BuiltKernel::BuiltKernel(const KernelCode& code, const Device& device, Variant variant, opencl::Kernel kernel,
                          BuiltKernel* next)
-    : code(code), device(device), narrow_ids(narrow_ids), limits(group_limits(device.capabilities(), kernel)),
+    : code(code), device(device), variant(variant), limits(group_limits(device.capabilities(), kernel)),
       max_groups(opencl::quirks::counts_groups_in_32_bits(device.capabilities()) ? INT32_MAX : SIZE_MAX), next(next),
       driver(std::move(kernel)) {}
 
@@ -112,17 +116,17 @@ KernelCode& KernelCode::of(device_code& code) {
 
 std::string KernelCode::title() const { return "kernel '" + manifest_.name + "'"; }
 
-BuiltKernel* KernelCode::find(const Device& device, bool narrow_ids) const {
+BuiltKernel* KernelCode::find(const Device& device, Variant variant) const {
   BuiltKernel* built = builds_.load(std::memory_order_acquire);
-  while (built != nullptr && (&built->device != &device || built->narrow_ids != narrow_ids)) built = built->next;
+  while (built != nullptr && (&built->device != &device || built->variant != variant)) built = built->next;
   return built;
 }
 
-BuiltKernel& KernelCode::built_for(const Device& device, bool narrow_ids) {
-  if (BuiltKernel* built = find(device, narrow_ids)) [[likely]]
+BuiltKernel& KernelCode::built_for(const Device& device, Variant variant) {
+  if (BuiltKernel* built = find(device, variant)) [[likely]]
     return *built;
   const std::lock_guard lock(build_mutex_);
-  if (BuiltKernel* built = find(device, narrow_ids)) return *built;
+  if (BuiltKernel* built = find(device, variant)) return *built;
 
   const std::string on_device = "'" + device.capabilities().name + "'";
   if (const std::string feature = missing_feature(manifest_, device); !feature.empty())
@@ -131,7 +135,7 @@ BuiltKernel& KernelCode::built_for(const Device& device, bool narrow_ids) {
   const std::string failed =
       "cannot build " + title() + " for " + on_device + " by the " + name_of(device.route()) + " route: ";
   try {
-    builds_ = new BuiltKernel(*this, device, narrow_ids, build(device, narrow_ids), builds_);
+    builds_ = new BuiltKernel(*this, device, variant, build(device, variant), builds_);
   } catch (const spirv::Error& error) {
     const bool unsupported = error.kind() == spirv::Error::Kind::unsupported;
     throw Error(unsupported ? ErrorKind::kernel_not_supported : ErrorKind::build, failed + error.what());
@@ -141,8 +145,8 @@ BuiltKernel& KernelCode::built_for(const Device& device, bool narrow_ids) {
   return *builds_;
 }
 
-opencl::Kernel KernelCode::build(const Device& device, bool narrow_ids) const {
-  const spirv::Target target = variant_target(manifest_, device, narrow_ids);
+opencl::Kernel KernelCode::build(const Device& device, Variant variant) const {
+  const spirv::Target target = variant_target(manifest_, device, variant);
   const DiskCache cache = DiskCache::of_user();
   const std::string key = cache_key(code_, device, target);
   if (const std::optional<std::string> entry = cache.load(key)) {
@@ -171,7 +175,8 @@ bool is_compatible(device_code& code, const Device& device) {
 }
 
 KernelLimits limits_of(device_code& code, Device& device) {
-  BuiltKernel& built = KernelCode::of(code).built_for(device, true);
+  const bool on_buffers = device.capabilities().pointer_memory == opencl::PointerMemory::buffers;
+  BuiltKernel& built = KernelCode::of(code).built_for(device, {.pointer_offsets = on_buffers});
   const std::size_t local_bytes = device.capabilities().local_bytes;
   const std::lock_guard lock(built.mutex);
   return {built.limits.max_size, built.driver.preferred_group_multiple(), built.driver.private_bytes(),

@@ -13,13 +13,20 @@ namespace spoke::core {
 
 class KernelCode;
 
+/// See spirv::Target.
+struct Variant {
+  bool narrow_ids = true, pointer_offsets = false;
+
+  bool operator==(const Variant&) const = default;
+};
+
 class BuiltKernel {
 public:
-  BuiltKernel(const KernelCode& code, const Device& device, bool narrow_ids, opencl::Kernel kernel, BuiltKernel* next);
+  BuiltKernel(const KernelCode& code, const Device& device, Variant variant, opencl::Kernel kernel, BuiltKernel* next);
 
   const KernelCode& code;
   const Device& device;
-  const bool narrow_ids;
+  const Variant variant;
   const GroupLimits limits;
   /// The most work-groups that one launch may have.
   const std::size_t max_groups;
@@ -43,12 +50,12 @@ public:
   std::string title() const;
 
   /// From memory, else the disk cache, else the driver's compiler.
-  BuiltKernel& built_for(const Device& device, bool narrow_ids);
+  BuiltKernel& built_for(const Device& device, Variant variant);
 
 private:
   explicit KernelCode(const detail::device_code& code);
-  BuiltKernel* find(const Device& device, bool narrow_ids) const;
-  opencl::Kernel build(const Device& device, bool narrow_ids) const;
+  BuiltKernel* find(const Device& device, Variant variant) const;
+  opencl::Kernel build(const Device& device, Variant variant) const;
 
   const detail::device_code& code_;
   spirv::Manifest manifest_;

@@ -4,6 +4,8 @@
 #include "runtime/core/kernel.hpp"
 #include "runtime/core/stream.hpp"
 #include "runtime/core/trace.hpp"
+#include "runtime/core/translate.hpp"
+#include "runtime/opencl/device.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -20,6 +22,19 @@ using spirv::ArgumentKind;
 bool has_narrow_ids(const Launch& launch, const Device& device) {
   const std::size_t rounding = launch.has_groups ? 0 : device.capabilities().max_group_size;
   return std::ranges::max(launch.global) < (std::size_t{1} << 31) - rounding;
+}
+
+/// Plain buffers have no interior pointers, and coarse-grained SVM takes no pointer to anything else.
+bool needs_pointer_offsets(const Launch& launch, const spirv::Manifest& manifest, const Device& device) {
+  const opencl::PointerMemory scheme = device.capabilities().pointer_memory;
+  if (scheme != opencl::PointerMemory::coarse_svm) return scheme == opencl::PointerMemory::buffers;
+  const opencl::Memory& memory = device.driver().memory();
+  return std::ranges::any_of(manifest.arguments, [&](const spirv::Argument& argument) {
+    std::uint64_t word = 0;
+    if (argument.kind == ArgumentKind::pointer)
+      std::memcpy(&word, launch.closure.data() + argument.offset, sizeof word);
+    return word != 0 && !is_token(word) && memory.is_foreign(reinterpret_cast<const void*>(word));
+  });
 }
 
 Extents settle_group(const Launch& launch, const BuiltKernel& kernel) {
@@ -88,7 +103,8 @@ LaunchStep prepare_launch(const Launch& launch, Device& device, std::pmr::memory
     refuse(ErrorKind::kernel_argument, code,
            "it was compiled for a closure of " + describe_bytes(code.manifest().closure_size) + " but given " +
                describe_bytes(launch.closure.size()));
-  BuiltKernel& kernel = code.built_for(device, has_narrow_ids(launch, device));
+  BuiltKernel& kernel =
+      code.built_for(device, {has_narrow_ids(launch, device), needs_pointer_offsets(launch, code.manifest(), device)});
   const Extents local = settle_group(launch, kernel);
   const Extents global = round_up(launch, local, code);
   if (const std::string fault = group_fault(global, local, launch.dimensions, kernel.limits); !fault.empty())
@@ -142,28 +158,37 @@ void enqueue_launch(const LaunchStep& step, Stream& stream) {
   const void* trap_record = nullptr;
   for (const spirv::Argument& argument : manifest.arguments) {
     if (argument.kind == ArgumentKind::closure_buffer) closure = upload_closure(step, stream);
-    if (argument.kind == ArgumentKind::trap_record) trap_record = stream.traps().record_for(step.kernel->code);
+    if (argument.kind == ArgumentKind::trap_record)
+      trap_record = stream.traps().record_for(step.kernel->code, stream.current_position());
   }
 
   const std::lock_guard lock(step.kernel->mutex);
   opencl::Kernel& kernel = step.kernel->driver;
-  kernel.begin_arguments(manifest.has(spirv::Feature::indirect_access));
+  const auto no_frees = kernel.begin_arguments(manifest.has(spirv::Feature::indirect_access));
   unsigned index = 0;
+  const bool has_offsets = step.kernel->variant.pointer_offsets;
+  const auto set_pointer = [&](const void* pointer) {
+    has_offsets ? kernel.set_split_pointer(index++, pointer) : kernel.set_pointer(index, pointer);
+  };
   for (const spirv::Argument& argument : manifest.arguments) {
     switch (argument.kind) {
     case ArgumentKind::value:
       kernel.set_value(index, read_word(step, argument.offset, argument.size), argument.size);
       break;
-    case ArgumentKind::pointer:
-      kernel.set_pointer(index, reinterpret_cast<const void*>(read_word(step, argument.offset)));
+    case ArgumentKind::pointer: set_pointer(reinterpret_cast<const void*>(read_word(step, argument.offset))); break;
+    case ArgumentKind::maybe_pointer:
+      kernel.set_value(index, read_word(step, argument.offset), 8);
+      if (has_offsets && is_address_word(manifest, argument, stream.device().capabilities())) {
+        kernel.set_split_word(index + 1, read_word(step, argument.offset));
+        index += 2;
+      }
       break;
-    case ArgumentKind::maybe_pointer: kernel.set_value(index, read_word(step, argument.offset), 8); break;
-    case ArgumentKind::closure_buffer: kernel.set_pointer(index, closure.address); break;
+    case ArgumentKind::closure_buffer: set_pointer(closure.address); break;
     // OpenCL refuses local arguments of no size.
     case ArgumentKind::local_memory: kernel.set_local(index, std::max<std::size_t>(step.local_bytes, 1)); break;
     case ArgumentKind::group_scratch: kernel.set_local(index, std::max<std::size_t>(scratch_bytes(step), 1)); break;
     case ArgumentKind::launch_range: kernel.set_value(index, step.range[argument.offset], 8); break;
-    case ArgumentKind::trap_record: kernel.set_pointer(index, trap_record); break;
+    case ArgumentKind::trap_record: set_pointer(trap_record); break;
     }
     ++index;
   }

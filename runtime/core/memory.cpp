@@ -25,12 +25,6 @@ struct Table {
   std::map<const void*, Entry> by_start;
 };
 
-Device* owner_of_host_memory(const Context& context) {
-  for (Device* device : context.devices())
-    if (device->capabilities().has_host_visible_memory()) return device;
-  return context.devices().front();
-}
-
 [[noreturn]] void throw_bad_free(const void* pointer) {
   std::array<char, 24> address{};
   std::snprintf(address.data(), address.size(), "%p", pointer);
@@ -46,13 +40,8 @@ Device* owner_of_host_memory(const Context& context) {
 
 void* allocate(const std::shared_ptr<Context>& context, Device* device, MemoryKind kind, std::size_t bytes,
                std::size_t alignment) {
-  if (device == nullptr || kind == MemoryKind::host) device = owner_of_host_memory(*context);
+  if (device == nullptr || kind == MemoryKind::host) device = context->devices().front();
   context->require(*device);
-  if (kind != MemoryKind::device && !device->capabilities().has_host_visible_memory())
-    throw Error(ErrorKind::feature_not_supported,
-                "'" + device->capabilities().name +
-                    "' offers only coarse-grained SVM, on which Spoke has no host or shared allocations. Use device "
-                    "allocations or buffers, or another device");
   if (bytes == 0 || (alignment != 0 && !std::has_single_bit(alignment))) return nullptr;
 
   release_finished();

@@ -16,14 +16,13 @@ struct Allocation {
   std::byte* start = nullptr;
   std::size_t bytes = 0;
   MemoryKind kind = MemoryKind::device;
-  /// For host memory, the first device of the context that has such memory.
+  /// For host memory, the first device of the context.
   Device* device = nullptr;
   std::shared_ptr<Context> context;
 };
 
 /// Returns null if `bytes` is zero, memory has run out, or `alignment` is neither zero nor a power of two.
 /// `device` may be null for host memory. Throws ErrorKind::invalid if it is not in the context.
-/// Throws ErrorKind::feature_not_supported for host and shared memory unless has_host_visible_memory().
 /// The result is aligned to at least 128 bytes.
 void* allocate(const std::shared_ptr<Context>& context, Device* device, MemoryKind kind, std::size_t bytes,
                std::size_t alignment = 0);

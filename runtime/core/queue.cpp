@@ -3,6 +3,7 @@
 
 #include "runtime/core/buffer_state.hpp"
 #include "runtime/core/deferred_release.hpp"
+#include "runtime/core/migration.hpp"
 #include "runtime/core/stream.hpp"
 #include "runtime/core/trace.hpp"
 
@@ -74,6 +75,7 @@ void Queue::submit_to_graph(Submission& submission, Batch& batch, const EventPtr
   BufferUses uses(graph, submission.requirements, stream != nullptr ? &device_ : nullptr, memory);
   batch.bind(submission.requirements, uses.addresses());
   uses.commit(graph, event, self, stream, dependencies);
+  uses.add_stakes(batch);
   if (stream != nullptr && all_precede(dependencies, stream_)) {
     // The stream would take these references for someone's interest in the events.
     dependencies.clear();
@@ -83,8 +85,11 @@ void Queue::submit_to_graph(Submission& submission, Batch& batch, const EventPtr
 
   Work work{self, stream, batch, {submission.temporaries.begin(), submission.temporaries.end()}, {}};
   if (submission.host_task)
-    work.task = [task = std::exchange(submission.host_task, nullptr),
-                 addresses = std::vector(uses.addresses().begin(), uses.addresses().end())] { task(addresses); };
+    work.task = [task = std::exchange(submission.host_task, nullptr), stakes = work.batch.stakes,
+                 addresses = std::vector(uses.addresses().begin(), uses.addresses().end())] {
+      for (const Stake& stake : stakes) stake.loss->check();
+      task(addresses);
+    };
   graph.add(event, std::move(work), dependencies);
 }
 
@@ -103,8 +108,9 @@ std::vector<EventPtr> Queue::still_held() {
 }
 
 void Queue::wait() {
-  for (const EventPtr& event : still_held()) core::wait(event);
+  for (const EventPtr& event : still_held()) await(*event);
   if (const EventPtr tail = stream_.tail()) stream_.wait(*tail);
+  return_migrants();
   release_all_finished();
   for (std::exception_ptr& error : stream_.take_errors()) add_error(std::move(error));
 }
@@ -112,7 +118,9 @@ void Queue::wait() {
 bool Queue::idle() {
   if (!still_held().empty()) return false;
   const EventPtr tail = stream_.tail();
-  return !tail || status(tail) == Status::complete;
+  if (tail && poll(*tail) != Status::complete) return false;
+  return_migrants();
+  return true;
 }
 
 void Queue::report_errors() {

@@ -42,7 +42,7 @@ public:
   /// Waits for all that was submitted before the call.
   void wait();
 
-  /// Whether all that was submitted has finished. Never blocks.
+  /// Whether all that was submitted has finished. It blocks no more than status().
   bool idle();
 
   /// Hands the asynchronous errors so far, traps included, to `on_errors`. What that throws passes through.

@@ -1,6 +1,7 @@
 // Owned memory of a device or of the host, with no entry in the allocation table.
 #include "runtime/core/raw_memory.hpp"
 
+#include "runtime/core/migration.hpp"
 #include "runtime/opencl/device.hpp"
 
 #include <sys/mman.h>
@@ -42,6 +43,25 @@ std::uint64_t largest_allocation(const Device* device) {
   return device != nullptr ? device->capabilities().max_allocation_bytes : host_capacity();
 }
 
+bool migrates(const Device* device, MemoryKind kind) {
+  return device != nullptr && kind != MemoryKind::device && device->capabilities().migrates_memory();
+}
+
+void* take_block(const Device* device, MemoryKind kind, std::size_t used, std::size_t bytes) {
+  if (device == nullptr) return std::aligned_alloc(base_alignment, bytes);
+  return migrates(device, kind) ? allocate_migrant(*device, kind, used, bytes)
+                                : device->driver().memory().allocate(kind, bytes);
+}
+
+void free_block(const Device* device, MemoryKind kind, void* block) {
+  if (device == nullptr)
+    std::free(block);
+  else if (migrates(device, kind))
+    free_migrant(block);
+  else
+    device->driver().memory().free(block);
+}
+
 std::byte* align_up(void* pointer, std::size_t alignment) {
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
   return static_cast<std::byte*>(pointer) + (alignment - address % alignment) % alignment;
@@ -60,24 +80,28 @@ RawMemory try_memory(const Device* device, MemoryKind kind, std::size_t bytes, s
   const std::uint64_t limit = std::min(largest_allocation(device), UINT64_MAX / 4);
   alignment = std::max(alignment, base_alignment);
   if (bytes > limit || alignment > limit) return nullptr;
-  const std::size_t padded = (bytes + alignment - 1) / base_alignment * base_alignment;
+  // Where Spoke looks pointers up, one past the end must not be taken for the start of the next allocation.
+  const bool guards_end = device != nullptr && device->capabilities().migrates_memory() && bytes + alignment <= limit;
+  const std::size_t padded = (bytes + alignment - (guards_end ? 0 : 1)) / base_alignment * base_alignment;
 
-  opencl::Memory* driver = device != nullptr ? &device->driver().memory() : nullptr;
-  const bool in_host_memory = device == nullptr || device->capabilities().is_host();
-  const std::size_t counted = in_host_memory ? padded : 0;
+  const bool in_host_memory = device == nullptr || device->capabilities().type == DeviceType::cpu;
+  const std::size_t counted = in_host_memory || migrates(device, kind) ? padded : 0;
   if (!HostBudget::take(counted)) return nullptr;
-  void* block = driver != nullptr ? driver->allocate(kind, padded) : std::aligned_alloc(base_alignment, padded);
+  void* block = nullptr;
+  try {
+    block = take_block(device, kind, bytes + alignment - base_alignment, padded);
+  } catch (...) {
+    HostBudget::give_back(counted);
+    throw;
+  }
   if (block == nullptr) {
     HostBudget::give_back(counted);
     return nullptr;
   }
   std::byte* start = align_up(block, alignment);
   if (in_host_memory) prefer_huge_pages(start, bytes);
-  return {start, [driver, block, counted](std::byte*) {
-            if (driver != nullptr)
-              driver->free(block);
-            else
-              std::free(block);
+  return {start, [device, kind, block, counted](std::byte*) {
+            free_block(device, kind, block);
             HostBudget::give_back(counted);
           }};
 }

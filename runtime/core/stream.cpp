@@ -3,19 +3,40 @@
 
 #include "runtime/core/deferred_release.hpp"
 #include "runtime/core/launch.hpp"
+#include "runtime/core/migration.hpp"
 #include "runtime/core/trace.hpp"
 #include "runtime/core/transfer.hpp"
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/quirks.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace spoke::core {
+namespace {
+
+template <class Action> std::exception_ptr failure_of(Action action) {
+  try {
+    action();
+    return nullptr;
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
+void record_losses(const Batch& batch, const Event& event, const std::exception_ptr& failure) {
+  if (event.loss) event.loss->record(failure);
+  for (const Stake& stake : batch.stakes)
+    if (stake.replaces) stake.loss->record(failure);
+}
+
+} // namespace
 
 Stream::Stream(Device& device, bool profiling)
     : device_(device), profiling_(profiling),
-      always_record_(profiling || opencl::quirks::is_faster_with_events(device.capabilities())), temporaries_(device),
-      traps_(device), driver_(device.driver(), profiling) {
+      always_record_(profiling || opencl::quirks::is_faster_with_events(device.capabilities())),
+      migrates_(device.capabilities().migrates_memory()), temporaries_(device), traps_(device),
+      driver_(device.driver(), profiling) {
   if (!profiling) return;
   // A command is stamped as it is queued. Of several tries, the quickest says best when that was.
   std::uint64_t quickest = UINT64_MAX;
@@ -79,24 +100,55 @@ void Stream::issue(const Batch& batch, const EventPtr& event, std::span<const Ev
     if (!other->is_complete()) driver_others.push_back(other->driver_events.last.get());
   }
 
+  std::optional<Migration> migration;
+  const Batch* prepared = &batch;
+  std::exception_ptr failure = failure_of([&] {
+    for (const Stake& stake : batch.stakes) stake.loss->check();
+    if (migrates_) prepared = &migration.emplace(*this).prepare(batch);
+  });
+
   const std::lock_guard lock(mutex_);
-  std::exception_ptr failure;
-  try {
-    enqueue(batch, driver_others);
-  } catch (...) {
-    failure = std::current_exception();
-  }
+  if (!failure) failure = failure_of([&] { enqueue(*prepared, driver_others); });
   event->driver_events = driver_.stop_recording();
+  if (failure) {
+    // The driver may not have been told to start, or to wait, yet later work counts on both.
+    driver_.drain();
+    for (_cl_event* other : driver_others) failure_of([&] { opencl::wait_for(other); });
+    record_losses(batch, *event, failure);
+  }
   event->stream = this;
   event->position = ++issued_;
-  event->failure = failure;
+  if (migrates_) {
+    follow(others);
+    event->follows = follows_;
+    if (migration) migration->issued(event->position, !failure);
+  }
   tail_ = event;
   event->advance(Event::Stage::issued);
 
-  for (const auto& object : batch.keep_alive) kept_.push_back(object);
+  for (const auto& object : prepared->keep_alive) kept_.push_back(object);
   for (auto& object : kept_) release_after({event}, std::move(object));
   kept_.clear();
   if (failure) std::rethrow_exception(failure);
+}
+
+/// A wait for this stream's work must also bring back the memory of the work that it depended on.
+void Stream::follow(std::span<const EventPtr> others) {
+  if (others.empty()) return;
+  auto merged = follows_ ? std::make_shared<Positions>(*follows_) : std::make_shared<Positions>();
+  const auto add = [&](Stream* stream, std::uint64_t position) {
+    const auto known = std::ranges::find(*merged, stream, &Positions::value_type::first);
+    if (known == merged->end())
+      merged->emplace_back(stream, position);
+    else
+      known->second = std::max(known->second, position);
+  };
+  for (const EventPtr& other : others) {
+    if (other->follows)
+      for (const auto& [stream, position] : *other->follows) add(stream, position);
+    add(other->stream, other->position);
+  }
+  follows_ = std::move(merged);
 }
 
 void Stream::keep_for_current(std::shared_ptr<const void> object) { kept_.push_back(std::move(object)); }
@@ -112,10 +164,20 @@ void Stream::reach(std::uint64_t position) {
   }
 }
 
-void Stream::fail(Event& event) {
-  const std::lock_guard lock(mutex_);
-  if (!has_reached(event.position)) failures_.push_back(std::current_exception());
+void Stream::reach(const Event& event) {
+  if (event.follows)
+    for (const auto& [stream, position] : *event.follows) stream->reach(position);
   reach(event.position);
+}
+
+void Stream::fail(Event& event) {
+  driver_.drain();
+  const std::lock_guard lock(mutex_);
+  if (event.loss)
+    event.loss->record(std::current_exception());
+  else if (!has_reached(event.position))
+    failures_.push_back(std::current_exception());
+  reach(event);
 }
 
 void Stream::wait(Event& event) {
@@ -130,10 +192,14 @@ void Stream::wait(Event& event) {
       driver_.finish();
     else
       opencl::wait_for(recorded);
-    reach(event.position);
+    reach(event);
   } catch (const Error&) {
     fail(event);
   }
+}
+
+void Stream::wait_until(std::uint64_t position) {
+  if (!has_reached(position)) wait(*tail());
 }
 
 void Stream::pin(Event& event) {
@@ -154,7 +220,7 @@ Status Stream::poll(Event& event) {
     const opencl::Progress progress = opencl::progress_of(event.driver_events.last.get());
     if (progress != opencl::Progress::complete)
       return progress == opencl::Progress::running ? Status::running : Status::submitted;
-    reach(event.position);
+    reach(event);
   } catch (const Error&) {
     fail(event);
   }
@@ -171,7 +237,7 @@ Times Stream::times(Event& event) {
 }
 
 std::vector<std::exception_ptr> Stream::take_errors() {
-  std::vector<std::exception_ptr> errors = traps_.take_errors();
+  std::vector<std::exception_ptr> errors = traps_.take_errors(reached_);
   const std::lock_guard lock(mutex_);
   for (std::exception_ptr& failure : failures_) errors.push_back(std::move(failure));
   failures_.clear();

@@ -30,8 +30,9 @@ public:
   /// Runs the batch after `others`, which were issued to streams of the same context.
   /// The event counts as issued even if this throws.
   void issue(const Batch& batch, const EventPtr& event, std::span<const EventPtr> others = {});
-  /// These two are for the steps that issue() calls.
+  /// These are for the steps that issue() calls.
   opencl::CommandQueue& driver() { return driver_; }
+  std::uint64_t current_position() const { return issued_ + 1; }
   void keep_for_current(std::shared_ptr<const void> object);
 
   /// The last event issued; null if there is none.
@@ -40,6 +41,8 @@ public:
 
   // For events issued to this stream. A failure of the driver is recorded, and the work then counts as complete.
   void wait(Event& event);
+  /// May wait for later work too.
+  void wait_until(std::uint64_t position);
   Status poll(Event& event);
   /// Makes sure that waiting for the event will not also wait for work issued from now on.
   void pin(Event& event);
@@ -55,11 +58,13 @@ private:
   bool should_record(const Batch& batch);
   void enqueue(const Batch& batch, std::span<_cl_event* const> others);
   void enqueue_timed_nothing();
+  void follow(std::span<const EventPtr> others);
   void reach(std::uint64_t position);
+  void reach(const Event& event);
   void fail(Event& event);
 
   Device& device_;
-  const bool profiling_, always_record_;
+  const bool profiling_, always_record_, migrates_;
   /// Added to the device's times to get the host's.
   std::uint64_t clock_offset_ = 0;
   TemporaryPool temporaries_;
@@ -70,6 +75,7 @@ private:
   opencl::CommandQueue driver_;
   std::uint64_t issued_ = 0;
   EventPtr tail_;
+  std::shared_ptr<const Positions> follows_;
   bool tail_was_awaited_ = false;
   std::vector<std::shared_ptr<const void>> kept_;
   std::vector<std::exception_ptr> failures_;

@@ -4,6 +4,7 @@
 #include "runtime/core/host_transfer.hpp"
 #include "runtime/core/stream.hpp"
 #include "runtime/core/trace.hpp"
+#include "runtime/opencl/device.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -64,10 +65,11 @@ void enqueue_fill(const FillStep& fill, Stream& stream) {
   }
 
   const std::size_t size = fill.pattern.size();
+  const bool is_foreign = stream.device().driver().memory().is_foreign(to.pointer);
   std::shared_ptr<std::vector<std::byte>> staged;
   for (std::size_t row = 0; row < extents[1] * extents[2]; ++row) {
     std::byte* start = row_start(to, extents, row);
-    if (std::has_single_bit(size) && size <= largest_driver_pattern &&
+    if (!is_foreign && std::has_single_bit(size) && size <= largest_driver_pattern &&
         reinterpret_cast<std::uintptr_t>(start) % size == 0) {
       stream.driver().fill(start, fill.pattern, extents[0]);
       continue;

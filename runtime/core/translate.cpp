@@ -8,6 +8,20 @@
 #include <algorithm>
 
 namespace spoke::core {
+namespace {
+
+/// On plain buffers, and with each argument padded to 8 bytes.
+std::size_t argument_bytes(const spirv::Manifest& manifest, const Capabilities& device) {
+  using enum spirv::ArgumentKind;
+  std::size_t bytes = 0;
+  for (const spirv::Argument& argument : manifest.arguments) {
+    const bool is_pointer = argument.kind == pointer || argument.kind == closure_buffer || argument.kind == trap_record;
+    bytes += is_address_word(manifest, argument, device) ? 24 : is_pointer ? 16 : 8;
+  }
+  return bytes;
+}
+
+} // namespace
 
 spirv::Target target_for(const Capabilities& device, Route route) {
   spirv::Target target;
@@ -27,7 +41,13 @@ spirv::Target target_for(const Capabilities& device, Route route) {
   target.fp64_atomics = {device.fp64_atomic_add, device.fp64_atomic_min_max};
   target.wrap_decorations = device.has_extension("cl_khr_spirv_no_integer_wrap_decoration");
   target.expect_assume = device.has_extension("cl_khr_expect_assume");
+  target.separate_addresses = device.pointer_memory == opencl::PointerMemory::buffers;
   return target;
+}
+
+bool is_address_word(const spirv::Manifest& manifest, const spirv::Argument& argument, const Capabilities& device) {
+  return argument.kind == spirv::ArgumentKind::maybe_pointer &&
+         device.pointer_memory == opencl::PointerMemory::buffers && manifest.has(spirv::Feature::indirect_access);
 }
 
 std::string missing_feature(const spirv::Manifest& manifest, const Device& device) {
@@ -36,6 +56,11 @@ std::string missing_feature(const spirv::Manifest& manifest, const Device& devic
   if (manifest.has(Feature::fp64) && !has.fp64) return "double (aspect fp64)";
   if (manifest.has(Feature::fp16) && !has.fp16) return "half (aspect fp16)";
   if (manifest.has(Feature::atomic64) && !has.atomic64) return "64-bit atomics (aspect atomic64)";
+  if (has.pointer_memory == opencl::PointerMemory::buffers) {
+    if (manifest.has(Feature::stored_pointers)) return "pointers stored in device memory (SVM or USM)";
+    if (const std::size_t bytes = argument_bytes(manifest, has); bytes > has.max_argument_bytes)
+      return "room for " + std::to_string(bytes) + " bytes of arguments";
+  }
 
   if (const std::size_t size = manifest.required_sub_group_size;
       size > 1 && std::ranges::count(device.sub_group_sizes(), size) == 0)

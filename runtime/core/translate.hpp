@@ -10,6 +10,9 @@ namespace spoke::core {
 /// What the device offers by that route. Sub-groups and the variant are left unset.
 spirv::Target target_for(const Capabilities& device, Route route);
 
+/// Whether the argument is one of the target's `address_words`.
+bool is_address_word(const spirv::Manifest& manifest, const spirv::Argument& argument, const Capabilities& device);
+
 /// Why the kernel cannot run on the device, naming the feature; empty if it can.
 std::string missing_feature(const spirv::Manifest& manifest, const Device& device);
 

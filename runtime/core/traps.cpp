@@ -27,30 +27,41 @@ void Traps::clear(std::uint32_t* record) {
     std::atomic_ref(*record).store(zero);
 }
 
-std::uint32_t* Traps::record_for(const KernelCode& code) {
+std::uint32_t* Traps::record_for(const KernelCode& code, std::uint64_t position) {
   constexpr std::size_t records_per_page = 1024;
   const std::lock_guard lock(mutex_);
-  if (const auto known = records_.find(&code); known != records_.end()) return known->second;
-  if (!courier_ && !device_.capabilities().has_host_visible_memory()) courier_.emplace(device_.driver(), false);
+  if (const auto known = records_.find(&code); known != records_.end()) {
+    known->second.launched_at = position;
+    return known->second.word;
+  }
+  if (!courier_ && device_.capabilities().migrates_memory()) courier_.emplace(device_.driver(), false);
   const MemoryKind kind = courier_ ? MemoryKind::device : MemoryKind::host;
   if (records_.size() == pages_.size() * records_per_page)
     pages_.push_back(require_memory(&device_, kind, records_per_page * sizeof(std::uint32_t)));
   auto* record = reinterpret_cast<std::uint32_t*>(pages_.back().get()) + records_.size() % records_per_page;
   clear(record);
-  return records_[&code] = record;
+  records_[&code] = {record, position, 0};
+  return record;
 }
 
-std::vector<std::exception_ptr> Traps::take_errors() {
+std::vector<std::exception_ptr> Traps::take_errors(std::uint64_t reached) {
   std::vector<std::exception_ptr> errors;
   const std::lock_guard lock(mutex_);
   if (opencl::drivers_abandoned()) return errors;
-  for (const auto& [code, record] : records_) {
-    const std::uint32_t reached = read(record);
-    if (reached == 0) continue;
-    clear(record);
+  for (auto& [code, record] : records_) {
+    if (record.launched_at <= record.read_at) continue;
+    std::uint32_t found = 0;
+    try {
+      found = read(record.word);
+      if (found != 0) clear(record.word);
+      record.read_at = reached;
+    } catch (const Error&) {
+      errors.push_back(std::current_exception());
+    }
+    if (found == 0) continue;
     const std::vector<spirv::Trap>& traps = code->manifest().traps;
-    const auto trap = std::ranges::find(traps, reached, &spirv::Trap::code);
-    const std::string message = trap != traps.end() ? trap->message : "trap " + std::to_string(reached);
+    const auto trap = std::ranges::find(traps, found, &spirv::Trap::code);
+    const std::string message = trap != traps.end() ? trap->message : "trap " + std::to_string(found);
     errors.push_back(
         std::make_exception_ptr(Error(ErrorKind::kernel, "a work-item of " + code->title() + " stopped: " + message)));
   }

@@ -18,13 +18,19 @@ class Traps {
 public:
   explicit Traps(const Device& device) : device_(device) {}
 
-  /// Zero at first, and the same for each launch of the kernel.
-  std::uint32_t* record_for(const KernelCode& code);
+  /// Zero at first, and the same for each launch of the kernel. `position` is the launch's in the stream.
+  std::uint32_t* record_for(const KernelCode& code, std::uint64_t position);
 
-  /// An error for each record that is set, which is cleared.
-  std::vector<std::exception_ptr> take_errors();
+  /// An error for each record that is set, which is cleared. The stream has come as far as `reached`.
+  std::vector<std::exception_ptr> take_errors(std::uint64_t reached);
 
 private:
+  struct Record {
+    std::uint32_t* word;
+    /// The last launch, and how far the stream had come at the last reading, which is slow through the courier.
+    std::uint64_t launched_at, read_at;
+  };
+
   std::uint32_t read(std::uint32_t* record);
   void clear(std::uint32_t* record);
   void copy_now(void* to, const void* from);
@@ -34,7 +40,7 @@ private:
   /// Reaches the records of a device whose memory the host cannot, without waiting behind its kernels.
   std::optional<opencl::CommandQueue> courier_;
   std::vector<RawMemory> pages_;
-  std::unordered_map<const KernelCode*, std::uint32_t*> records_;
+  std::unordered_map<const KernelCode*, Record> records_;
 };
 
 } // namespace spoke::core

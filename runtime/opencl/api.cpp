@@ -83,6 +83,9 @@ void Release::operator()(cl_context context) const {
 void Release::operator()(cl_command_queue queue) const {
   if (!drivers_abandoned()) clReleaseCommandQueue(queue);
 }
+void Release::operator()(cl_mem buffer) const {
+  if (!drivers_abandoned()) clReleaseMemObject(buffer);
+}
 void Release::operator()(cl_event event) const {
   if (!drivers_abandoned()) clReleaseEvent(event);
 }

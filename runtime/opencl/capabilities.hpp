@@ -89,8 +89,8 @@ struct Capabilities {
 
   /// Kernels run on the host's cores and in its memory, so nothing needs to be copied for them.
   bool is_host() const { return type == DeviceType::cpu && system_pointers; }
-  /// Whether there are host and shared allocations. On coarse-grained SVM they would have to be mapped around launches.
-  bool has_host_visible_memory() const { return pointer_memory <= PointerMemory::fine_svm; }
+  /// Host and shared allocations belong to the host or to the device at any time, and Spoke hands them over.
+  bool migrates_memory() const { return pointer_memory >= PointerMemory::coarse_svm; }
   bool has_extension(std::string_view extension) const;
   bool has_c_feature(std::string_view feature) const;
 };

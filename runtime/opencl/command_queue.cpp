@@ -107,6 +107,18 @@ Event CommandQueue::marker() {
 
 void CommandQueue::flush() { check(clFlush(handle_.get()), "clFlush"); }
 
-void CommandQueue::finish() { check(clFinish(handle_.get()), "clFinish"); }
+void CommandQueue::finish() {
+  const cl_int status = clFinish(handle_.get());
+  if (status != CL_SUCCESS) drain();
+  check(status, "clFinish");
+}
+
+void CommandQueue::drain() noexcept {
+  if (drivers_abandoned() || clFinish(handle_.get()) == CL_SUCCESS) return;
+  cl_event event = nullptr;
+  if (clEnqueueMarkerWithWaitList(handle_.get(), 0, nullptr, &event) != CL_SUCCESS) return;
+  const Event owned(event);
+  clWaitForEvents(1, &event);
+}
 
 } // namespace spoke::opencl

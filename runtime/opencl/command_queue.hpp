@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/opencl/handles.hpp"
+#include "runtime/opencl/memory.hpp"
 
 #include <array>
 #include <cstdint>
@@ -12,7 +13,6 @@ namespace spoke::opencl {
 
 class Device;
 class Kernel;
-class Memory;
 
 using Event = Handle<_cl_event>;
 
@@ -27,10 +27,14 @@ std::uint64_t start_time(_cl_event* event);
 std::uint64_t end_time(_cl_event* event);
 std::uint64_t queued_time(_cl_event* event);
 
-/// Only finish() may be called while another thread uses it.
+/// Only finish() and drain() may be called while another thread uses it.
 class CommandQueue {
 public:
   CommandQueue(Device& device, bool profiling);
+  CommandQueue(const CommandQueue&) = delete;
+  CommandQueue& operator=(const CommandQueue&) = delete;
+  /// Waits, since after a failure its commands may still use memory that is about to go.
+  ~CommandQueue() { drain(); }
 
   Device& device() const { return device_; }
 
@@ -50,6 +54,11 @@ public:
   void copy(void* to, const void* from, std::size_t bytes);
   /// With the limits of Memory::fill().
   void fill(void* to, std::span<const std::byte> pattern, std::size_t bytes);
+  /// See Memory. These two are never recorded.
+  void hand_to_device(void* start, std::size_t bytes) { memory_.hand_to_device(handle_.get(), start, bytes); }
+  void hand_to_host(void* start, std::size_t bytes, Contents contents) {
+    memory_.hand_to_host(handle_.get(), start, bytes, contents);
+  }
   /// Runs on a thread of the driver, and must not throw. It needs Capabilities::native_kernels.
   void call(std::function<void()> function);
   /// Holds later commands back for events of other queues in the same context. Those must have been flushed.
@@ -58,7 +67,10 @@ public:
   Event marker();
 
   void flush();
+  /// Drains the queue before it throws.
   void finish();
+  /// Waits for all commands in any way that the driver still allows. A failed wait does not mean that they stopped.
+  void drain() noexcept;
 
 private:
   template <class Enqueue> void enqueue(Enqueue enqueue_with_event);

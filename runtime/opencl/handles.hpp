@@ -7,6 +7,7 @@ struct _cl_platform_id;
 struct _cl_device_id;
 struct _cl_context;
 struct _cl_command_queue;
+struct _cl_mem;
 struct _cl_event;
 struct _cl_program;
 struct _cl_kernel;
@@ -20,6 +21,7 @@ bool drivers_abandoned();
 struct Release {
   void operator()(_cl_context* context) const;
   void operator()(_cl_command_queue* queue) const;
+  void operator()(_cl_mem* buffer) const;
   void operator()(_cl_event* event) const;
   void operator()(_cl_program* program) const;
   void operator()(_cl_kernel* kernel) const;

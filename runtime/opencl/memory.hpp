@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <shared_mutex>
 #include <span>
 
 namespace spoke::opencl {
@@ -13,8 +14,16 @@ class Device;
 
 enum class MemoryKind : std::uint8_t { host, device, shared };
 
-/// Every use of an address by the driver passes through here, so a scheme that has to map memory around commands, or
-/// turn addresses into buffers, is one more implementation. Thread safe.
+/// What the device has done with an allocation since the host last had it.
+enum class Contents : std::uint8_t { undefined, unchanged, changed };
+
+/// A pointer as a kernel with offset arguments takes it.
+struct SplitPointer {
+  const void* base = nullptr;
+  std::uint64_t offset = 0;
+};
+
+/// Every use of an address by the driver passes through here. Thread safe.
 class Memory {
 public:
   /// What all schemes can align to: the size of OpenCL's largest type.
@@ -22,7 +31,7 @@ public:
 
   virtual ~Memory() = default;
 
-  /// Null if there is no room. Host and shared memory need Capabilities::has_host_visible_memory().
+  /// Null if there is no room. `bytes` is a multiple of the alignment.
   void* allocate(MemoryKind kind, std::size_t bytes);
   /// No command may still use it.
   void free(void* pointer);
@@ -34,15 +43,40 @@ public:
   /// The pattern's size is a power of two up to 128, and `to` is pointer memory aligned to it.
   virtual void fill(_cl_command_queue* queue, void* to, std::span<const std::byte> pattern, std::size_t bytes,
                     _cl_event** event) = 0;
+  /// On plain buffers the pointer must be a base from split().
   virtual void set_argument(_cl_kernel* kernel, unsigned index, const void* pointer) = 0;
   /// Lets the kernel reach all live allocations, not only its arguments.
   virtual void allow_indirect_access(_cl_kernel* kernel) = 0;
+  /// Hold it from before that until the launch, if the driver is given a list, from which nothing may be freed.
+  virtual std::shared_lock<std::shared_mutex> hold_frees_back() { return {}; }
+
+  // The rest only matters with Capabilities::migrates_memory().
+
+  /// Whether it points into no allocation, so that the driver may refuse it as an argument.
+  virtual bool is_foreign(const void* /*pointer*/) const { return false; }
+  /// The driver takes the base for any pointer. It is null only for null, and foreign pointers share one.
+  virtual SplitPointer split(const void* pointer) const { return {pointer, 0}; }
+  /// A host or shared allocation starts out with the device. Commands may use it only while it is there, and the host
+  /// only while it is not. Its first `bytes` bytes move, which must be as many each time.
+  virtual void hand_to_device(_cl_command_queue* /*queue*/, void* /*start*/, std::size_t /*bytes*/) {}
+  virtual void hand_to_host(_cl_command_queue* /*queue*/, void* /*start*/, std::size_t /*bytes*/,
+                            Contents /*contents*/) {}
+
+protected:
+  /// Advances generation().
+  static void note_change();
+  /// An allocation to be the base of foreign pointers. A compiler may take any offset from null for null.
+  void* allocate_anchor();
 
 private:
   virtual void* allocate_from_driver(MemoryKind kind, std::size_t bytes) = 0;
   virtual void free_to_driver(void* pointer) = 0;
 };
 
+/// The one of those below that the device's record names.
 std::unique_ptr<Memory> make_memory(Device& device);
+std::unique_ptr<Memory> make_usm_memory(Device& device);
+std::unique_ptr<Memory> make_svm_memory(Device& device);
+std::unique_ptr<Memory> make_buffer_memory(Device& device);
 
 } // namespace spoke::opencl

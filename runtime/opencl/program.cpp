@@ -108,12 +108,14 @@ std::size_t Kernel::preferred_group_multiple() const {
 
 std::size_t Kernel::private_bytes() const { return group_info(CL_KERNEL_PRIVATE_MEM_SIZE); }
 
-void Kernel::begin_arguments(bool indirect_access) {
+std::shared_lock<std::shared_mutex> Kernel::begin_arguments(bool indirect_access) {
+  auto no_frees = indirect_access ? memory_->hold_frees_back() : std::shared_lock<std::shared_mutex>();
   const std::uint64_t generation = Memory::generation();
-  if (generation == memory_generation_) return;
+  if (generation == memory_generation_) return no_frees;
   arguments_.assign(arguments_.size(), {});
   if (indirect_access) memory_->allow_indirect_access(handle());
   memory_generation_ = generation;
+  return no_frees;
 }
 
 template <class Set> void Kernel::update(unsigned index, std::uint64_t bits, Set set) {
@@ -131,6 +133,19 @@ void Kernel::set_value(unsigned index, std::uint64_t bits, std::size_t bytes) {
 
 void Kernel::set_pointer(unsigned index, const void* pointer) {
   update(index, reinterpret_cast<std::uintptr_t>(pointer), [&] { memory_->set_argument(handle(), index, pointer); });
+}
+
+void Kernel::set_split_pointer(unsigned index, const void* pointer) {
+  const auto [base, offset] = memory_->split(pointer);
+  set_pointer(index, base);
+  set_value(index + 1, offset, sizeof offset);
+}
+
+void Kernel::set_split_word(unsigned index, std::uint64_t word) {
+  const auto* pointer = reinterpret_cast<const void*>(word);
+  if (!memory_->is_foreign(pointer)) return set_split_pointer(index, pointer);
+  set_pointer(index, nullptr);
+  set_value(index + 1, word, sizeof word);
 }
 
 void Kernel::set_local(unsigned index, std::size_t bytes) {

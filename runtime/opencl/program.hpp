@@ -4,6 +4,7 @@
 #include "runtime/opencl/handles.hpp"
 
 #include <cstdint>
+#include <shared_mutex>
 #include <span>
 #include <string>
 #include <vector>
@@ -45,11 +46,15 @@ public:
   /// What the kernel needs besides its local arguments.
   std::size_t own_local_bytes() const { return own_local_bytes_; }
 
-  /// Call before setting a launch's arguments.
-  void begin_arguments(bool indirect_access);
+  /// Call before setting a launch's arguments. With indirect access, keep the result until the driver has the launch.
+  std::shared_lock<std::shared_mutex> begin_arguments(bool indirect_access);
   /// The low `bytes` bytes of `bits`.
   void set_value(unsigned index, std::uint64_t bits, std::size_t bytes);
   void set_pointer(unsigned index, const void* pointer);
+  /// Sets two arguments: a base and an offset.
+  void set_split_pointer(unsigned index, const void* pointer);
+  /// The same, but a word that points into no allocation is an offset from null, so that it keeps its value.
+  void set_split_word(unsigned index, std::uint64_t word);
   void set_local(unsigned index, std::size_t bytes);
 
 private:

@@ -25,6 +25,17 @@ private:
   std::terminate();
 }
 
+/// Call it while handling an exception that a destructor cannot throw.
+void report_lost_contents(core::Buffer& buffer) noexcept {
+  try {
+    throw;
+  } catch (const core::Error&) {
+    if (!buffer.report_to_queue(std::current_exception())) end_program_for_lost_contents();
+  } catch (...) {
+    end_program_for_lost_contents();
+  }
+}
+
 std::mutex* users_mutex(const Storage& storage) { return internals::state(storage.properties).mutex; }
 
 void write_final_data(Storage& storage, const FinalData& final_data, std::size_t offset, std::size_t bytes) {
@@ -66,7 +77,7 @@ Storage::~Storage() {
     write_final_data(*this, final_data, 0, core.bytes());
     core.close();
   } catch (...) {
-    end_program_for_lost_contents();
+    report_lost_contents(core);
   }
 }
 
@@ -74,7 +85,7 @@ BufferState::~BufferState() {
   try {
     write_final_data(*storage, final_data, offset, bytes);
   } catch (...) {
-    end_program_for_lost_contents();
+    report_lost_contents(storage->core);
   }
 }
 

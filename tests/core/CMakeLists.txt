@@ -5,7 +5,7 @@ add_library(core_test_rig OBJECT rig.cpp)
 target_link_libraries(core_test_rig PUBLIC spoke_core)
 
 spoke_host_test(core LABEL core ON_DRIVERS LIBRARIES spoke_core core_test_rig
-  SOURCES buffers.cpp launches.cpp memory.cpp queues.cpp)
+  SOURCES buffers.cpp launches.cpp memory.cpp migration.cpp queues.cpp)
 
 add_executable(core_process process.cpp)
 target_link_libraries(core_process PRIVATE spoke_core core_test_rig)

@@ -16,6 +16,7 @@ Capabilities record(const char* name, DeviceType type, unsigned compute_units = 
   device.available = device.has_compiler = true;
   device.opencl_version = 300;
   device.address_bits = 64;
+  device.max_group_size = device.max_allocation_bytes = device.global_bytes = 1024;
   device.pointer_memory = spoke::opencl::PointerMemory::usm;
   return device;
 }
@@ -38,11 +39,13 @@ TEST_CASE("the default device is a discrete GPU, then an integrated one, then a 
     CHECK(match_devices(all, nothing).empty());
 }
 
-TEST_CASE("a GPU without shared allocations is used only if it is asked for or alone") {
+TEST_CASE("a GPU with only plain buffers is used only if it is asked for or alone") {
   const auto cpu = record("CPU", DeviceType::cpu);
   auto card = record("Card", DeviceType::gpu, 100);
   card.pointer_memory = spoke::opencl::PointerMemory::coarse_svm;
   const std::vector<const Capabilities*> all{&card, &cpu};
+  CHECK(match_devices(all, "") == Indices{0, 1});
+  card.pointer_memory = spoke::opencl::PointerMemory::buffers;
   CHECK(why_unusable(card, {}).empty());
   CHECK(match_devices(all, "") == Indices{1, 0});
   CHECK(match_devices(all, "gpu") == Indices{0});
@@ -61,8 +64,8 @@ TEST_CASE("the route follows the driver unless it is forced") {
 
 TEST_CASE("an unusable device says why") {
   auto device = record("x", DeviceType::gpu);
-  device.pointer_memory = spoke::opencl::PointerMemory::buffers;
-  CHECK(why_unusable(device, {}).find("neither USM nor SVM") != std::string::npos);
+  device.max_group_size = 0;
+  CHECK(why_unusable(device, {}) == "its driver does not report its limits");
   device.has_compiler = false;
   CHECK(why_unusable(device, {}) == "its driver has no compiler");
 }

@@ -91,7 +91,7 @@ TEST_CASE("a pointer that is never followed may be anything") {
 }
 
 TEST_CASE("closures that travel in a buffer stay apart, and their pointers can be followed") {
-  for (Device* device : {&default_device(), &separate_device(0), &separate_device(1)}) {
+  for (Device* device : {&default_device(), &separate_device(0), &separate_device(1), &separate_device(2)}) {
     const auto queue = make_queue({true, false, {}}, *device);
     const Shared memory(16, *device);
     std::uint32_t want = 0;
@@ -137,6 +137,7 @@ TEST_CASE("a trap becomes one asynchronous error of its own queue") {
   Device* device = &default_device();
   SUBCASE("in memory that the host can read") {}
   SUBCASE("in the device's own memory") { device = &separate_device(2); }
+  SUBCASE("in a plain buffer") { device = &separate_device(3); }
   const auto queue = make_queue(options, *device), other = make_queue(options, *device);
   wait(submit(*queue, launch_of(trapping_kernel(), {nullptr, 5}, 1)));
   other->report_errors();

@@ -12,7 +12,9 @@ namespace {
 
 const std::shared_ptr<Context>& context() { return default_context(default_device().platform()); }
 
-std::array<Device*, 3> all_schemes() { return {&default_device(), &separate_device(0), &separate_device(1)}; }
+std::array<Device*, 5> all_schemes() {
+  return {&default_device(), &separate_device(0), &separate_device(1), &separate_device(2), &separate_device(3)};
+}
 
 } // namespace
 
@@ -43,21 +45,6 @@ TEST_CASE("alignment is honoured, and an impossible request gives null") {
     CHECK(device_memory(bytes, 0) == nullptr);
   for (const std::size_t alignment : {std::size_t{3}, std::size_t{1} << 63})
     CHECK(device_memory(8, alignment) == nullptr);
-}
-
-TEST_CASE("coarse-grained SVM gives device memory, and refuses the other kinds") {
-  Device& device = separate_device(2);
-  const auto queue = make_queue({true, false, {}}, device);
-  for (const MemoryKind kind : {MemoryKind::host, MemoryKind::shared})
-    CHECK(fails(ErrorKind::feature_not_supported, "coarse-grained",
-                [&] { allocate(queue->context(), &device, kind, 64); }));
-  void* memory = allocate(queue->context(), &device, MemoryKind::device, 64);
-  Words words(16, 1);
-  submit(*queue, Copy{{words.data()}, {memory}, {64, 1, 1}});
-  submit(*queue, launch_of(indirect_step_kernel(), {memory, 2}, 16));
-  wait(submit(*queue, Copy{{memory}, {words.data()}, {64, 1, 1}}));
-  CHECK(words == Words(16, 33));
-  deallocate(memory);
 }
 
 TEST_CASE("memory runs out, and comes back") {

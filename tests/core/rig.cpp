@@ -2,6 +2,7 @@
 #include "tests/core/rig.hpp"
 
 #include "runtime/opencl/device.hpp"
+#include "runtime/opencl/restriction.hpp"
 #include "spirv/image.hpp"
 #include "spirv/validate.hpp"
 
@@ -79,7 +80,7 @@ spoke::spirv::Manifest with_ranges(const char* name, std::vector<Argument> argum
 
 Code* assemble_kernel(spoke::spirv::Manifest manifest, const std::string& parameter_types, const std::string& body) {
   manifest.symbol = "probe";
-  manifest.closure_size = sizeof(Closure);
+  manifest.closure_size = std::max<std::uint32_t>(manifest.closure_size, sizeof(Closure));
   const std::string text = std::string(prelude) + "%signature = OpTypeFunction %void " + parameter_types +
                            "\n%kernel = OpFunction %void None %signature\n" + body + "\nOpReturn\nOpFunctionEnd\n";
   const auto* image = new std::vector(spoke::spirv::encode_image({manifest, spoke::spirv::assemble(text)}));
@@ -116,13 +117,12 @@ Launch launch_of(Code* code, const Closure& closure, std::size_t items) {
 }
 
 Device& separate_device(int which) {
-  static std::array<Device*, 3> made{};
+  static std::array<Device*, 4> made{};
   if (made.at(which) != nullptr) return *made[which];
   const Device& real = default_device();
   Capabilities capabilities = real.capabilities();
-  capabilities.system_pointers = capabilities.unified_memory = capabilities.fp64 = false;
-  if (which == 1 && real.capabilities().is_host()) capabilities.pointer_memory = spoke::opencl::PointerMemory::fine_svm;
-  if (which == 2) capabilities.pointer_memory = spoke::opencl::PointerMemory::coarse_svm;
+  capabilities.unified_memory = capabilities.fp64 = false;
+  spoke::opencl::limit_pointer_memory(capabilities, static_cast<spoke::opencl::PointerMemory>(which));
   _cl_platform_id* platform_id = nullptr;
   for (const auto& platform : spoke::opencl::find_platforms())
     for (const auto& device : platform.devices)

@@ -32,7 +32,7 @@ inline std::uint32_t stepped(std::uint32_t word, std::uint32_t value) { return w
 Launch launch_of(Code* code, const Closure& closure, std::size_t items);
 
 /// The default device, as it would be with memory of its own and a context of its own. It has the best memory that the
-/// driver offers (0), fine-grained SVM (1) or only coarse-grained SVM (2).
+/// driver offers (0), fine-grained SVM (1), coarse-grained SVM (2) or plain buffers (3), unless it has only worse.
 Device& separate_device(int which);
 
 std::shared_ptr<Queue> make_queue(Queue::Options options = {}, Device& device = default_device());
