@@ -82,6 +82,9 @@ struct Requirement {
   std::size_t offset = 0;
   /// A closure word with this value is replaced by the requirement's address. Zero if no kernel uses it.
   std::uint64_t token = 0;
+  /// Further bytes that must be there to be read: a ranged accessor's pointer reaches all of its buffer. They order the
+  /// submission after other work only if they have to be copied.
+  std::size_t visible_begin = 0, visible_end = 0;
 };
 
 /// The host's use of a buffer. Conflicting commands submitted meanwhile are held back until it is destroyed.

@@ -68,6 +68,15 @@ void BufferState::gather(Graph& graph, ByteRange range, LocationId location, con
   }
 }
 
+void BufferState::gather_missing(Graph& graph, ByteRange range, LocationId location,
+                                 const std::shared_ptr<Queue>& queue, Stream* user, const EventPtr& event,
+                                 Dependencies& dependencies) {
+  for (const Gap& gap : regions_.gaps(range, location)) {
+    gather(graph, gap.range, location, queue, user);
+    use(gap.range, location, Access::read, event, dependencies);
+  }
+}
+
 void BufferState::add_copy(Graph& graph, const Gap& gap, LocationId to, const std::shared_ptr<Queue>& queue,
                            Stream* user) {
   const std::size_t bytes = gap.range.end - gap.range.begin;
@@ -114,7 +123,7 @@ BufferUses::BufferUses(const Graph&, std::span<const Requirement> requirements, 
   for (const Requirement& use : requirements) {
     BufferState& buffer = *use.buffer->state();
     if (buffer.closed) throw Error(ErrorKind::invalid, "an accessor is used after its buffer was destroyed");
-    if (use.begin > use.end || std::max(use.end, use.offset) > buffer.options.bytes)
+    if (use.begin > use.end || std::max({use.end, use.offset, use.visible_end}) > buffer.options.bytes)
       throw Error(ErrorKind::invalid, "bytes " + std::to_string(use.begin) + " to " + std::to_string(use.end) +
                                           " are not within a buffer of " + std::to_string(buffer.options.bytes));
     // All uses of one buffer must see the same memory.
@@ -127,6 +136,10 @@ BufferUses::BufferUses(const Graph&, std::span<const Requirement> requirements, 
 
 void BufferUses::commit(Graph& graph, const EventPtr& event, const std::shared_ptr<Queue>& queue, Stream* user,
                         Dependencies& dependencies) {
+  for (std::size_t i = 0; i < requirements_.size(); ++i)
+    if (const Requirement& use = requirements_[i]; use.visible_begin < use.visible_end)
+      use.buffer->state()->gather_missing(graph, {use.visible_begin, use.visible_end}, locations_[i], queue, user,
+                                          event, dependencies);
   // All copies come first: another requirement may discard the bytes that one reads.
   for (std::size_t i = 0; i < requirements_.size(); ++i)
     if (const Requirement& use = requirements_[i]; use.access != Access::discard)

@@ -23,6 +23,10 @@ public:
   /// Adds the copies that bring `range` to `location`. `user` is the stream that needs them, or null for the host.
   void gather(Graph& graph, ByteRange range, LocationId location, const std::shared_ptr<Queue>& queue, Stream* user);
 
+  /// gather() and use() for reading, but only of those parts of `range` that are not at `location`.
+  void gather_missing(Graph& graph, ByteRange range, LocationId location, const std::shared_ptr<Queue>& queue,
+                      Stream* user, const EventPtr& event, Dependencies& dependencies);
+
   /// Records an access that has been gathered for, and appends what it must wait for.
   void use(ByteRange range, LocationId location, Access access, const EventPtr& event, Dependencies& dependencies);
 

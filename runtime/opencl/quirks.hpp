@@ -33,4 +33,7 @@ inline bool truncates_global_ids(const Capabilities& device) { return is_intel_c
 /// On Intel's CPU driver a launch that asks for an event is quicker than one that does not.
 inline bool is_faster_with_events(const Capabilities& device) { return is_intel_cpu(device); }
 
+/// Oclgrind's compiler has __builtin_assume, but its interpreter refuses a kernel that uses it.
+inline bool refuses_assumptions(const Capabilities& device) { return device.platform_name == "Oclgrind"; }
+
 } // namespace spoke::opencl::quirks

@@ -50,11 +50,15 @@ core::Requirement requirement_for(const access_request& request, const Box& box)
   const std::size_t before = elements_before(request.offset, request.extent) * request.element_size;
   // Only an empty accessor can start past the end.
   const std::size_t first = buffer.offset + std::min(before, buffer.bytes);
+  const core::Access access = access_for(request, box);
+  const bool sees_more = access != core::Access::discard && box.reach() != 0 && box.reach() < buffer.bytes;
   return {.buffer = &buffer.storage->core,
-          .access = access_for(request, box),
+          .access = access,
           .begin = first,
           .end = first + box.reach(),
-          .offset = first};
+          .offset = first,
+          .visible_begin = buffer.offset,
+          .visible_end = buffer.offset + (sees_more ? buffer.bytes : 0)};
 }
 
 } // namespace

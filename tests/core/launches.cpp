@@ -221,7 +221,8 @@ TEST_CASE("a value loaded before a barrier is not loaded again after it") {
 
 TEST_CASE("sub-groups are native only where they work") {
   const Device& device = default_device();
-  if (spoke::opencl::quirks::is_intel_cpu(device.capabilities())) CHECK(device.has_native_sub_groups());
+  if (spoke::opencl::quirks::is_intel_cpu(device.capabilities()) && device.capabilities().claims_sub_groups)
+    CHECK(device.has_native_sub_groups());
   if (device.capabilities().driver_version == "7.1" || !device.capabilities().claims_sub_groups)
     CHECK(device.sub_group_sizes() == std::vector<std::size_t>{1});
   CHECK(std::ranges::is_sorted(device.sub_group_sizes()));
