@@ -55,7 +55,8 @@ spirv::Target variant_target(const spirv::Manifest& manifest, const Device& devi
 std::string common_options(const Capabilities& device) {
   const bool exact = (device.single_config & opencl::fp_config::correctly_rounded_divide_sqrt) != 0;
   // Some drivers print warnings, which would be about code that the user never wrote.
-  return exact ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+  const std::string options = exact ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+  return opencl::quirks::cannot_run_optimised_code(device) ? options + " -cl-opt-disable" : options;
 }
 
 /// The rest of the target follows from the device and the images.

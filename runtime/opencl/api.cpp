@@ -84,15 +84,19 @@ void Release::operator()(cl_command_queue queue) const {
   if (!drivers_abandoned()) clReleaseCommandQueue(queue);
 }
 void Release::operator()(cl_mem buffer) const {
+  const DriverTurn turn;
   if (!drivers_abandoned()) clReleaseMemObject(buffer);
 }
 void Release::operator()(cl_event event) const {
+  const DriverTurn turn;
   if (!drivers_abandoned()) clReleaseEvent(event);
 }
 void Release::operator()(cl_program program) const {
+  const DriverTurn turn;
   if (!drivers_abandoned()) clReleaseProgram(program);
 }
 void Release::operator()(cl_kernel kernel) const {
+  const DriverTurn turn;
   if (!drivers_abandoned()) clReleaseKernel(kernel);
 }
 

@@ -7,6 +7,7 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 
+#include "runtime/opencl/driver_turn.hpp"
 #include "runtime/opencl/error.hpp"
 #include "runtime/opencl/handles.hpp"
 

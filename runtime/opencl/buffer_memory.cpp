@@ -75,15 +75,18 @@ public:
   }
 
   void hand_to_device(cl_command_queue queue, void* start, std::size_t bytes) override {
+    const DriverTurn turn;
     write(queue, block_of(start).buffer, 0, start, bytes, nullptr);
   }
 
   void hand_to_host(cl_command_queue queue, void* start, std::size_t bytes, Contents contents) override {
+    const DriverTurn turn;
     if (contents == Contents::changed) read(queue, start, block_of(start).buffer, 0, bytes, nullptr);
   }
 
 private:
   void* allocate_from_driver(MemoryKind kind, std::size_t bytes) override {
+    const DriverTurn turn;
     // Drivers find room for a buffer only at its first use, which is too late to return null.
     cl_int status = CL_SUCCESS;
     const bool fits = used_.fetch_add(bytes) + bytes <= capacity_;

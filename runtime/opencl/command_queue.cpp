@@ -29,6 +29,7 @@ void CL_CALLBACK call_and_delete(void* copied_pointer) {
 } // namespace
 
 Progress progress_of(cl_event event) {
+  const DriverTurn turn;
   cl_int status = CL_QUEUED;
   check(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr), "clGetEventInfo");
   if (status < 0) throw_failure(status, "a queued command");
@@ -36,6 +37,7 @@ Progress progress_of(cl_event event) {
 }
 
 void wait_for(cl_event event) {
+  const DriverTurn turn;
   const cl_int status = clWaitForEvents(1, &event);
   // The command's own status says more.
   if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) progress_of(event);
@@ -47,6 +49,7 @@ std::uint64_t end_time(cl_event event) { return time_of(event, CL_PROFILING_COMM
 std::uint64_t queued_time(cl_event event) { return time_of(event, CL_PROFILING_COMMAND_QUEUED); }
 
 CommandQueue::CommandQueue(Device& device, bool profiling) : device_(device), memory_(device.memory()) {
+  const DriverTurn turn;
   cl_int status = CL_SUCCESS;
   handle_.reset(
       clCreateCommandQueue(device.context().handle(), device.id(), profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &status));
@@ -59,6 +62,7 @@ CommandQueue::Recording CommandQueue::stop_recording() {
 }
 
 template <class Enqueue> void CommandQueue::enqueue(Enqueue enqueue_with_event) {
+  const DriverTurn turn;
   cl_event event = nullptr;
   enqueue_with_event(recording_ ? &event : nullptr);
   if (!recording_) return;
@@ -95,25 +99,32 @@ void CommandQueue::call(Function function) {
 }
 
 void CommandQueue::wait_for(std::span<const cl_event> events) {
+  const DriverTurn turn;
   check(clEnqueueBarrierWithWaitList(handle_.get(), events.size(), events.data(), nullptr),
         "clEnqueueBarrierWithWaitList");
 }
 
 Event CommandQueue::marker() {
+  const DriverTurn turn;
   cl_event event = nullptr;
   check(clEnqueueMarkerWithWaitList(handle_.get(), 0, nullptr, &event), "clEnqueueMarkerWithWaitList");
   return Event(event);
 }
 
-void CommandQueue::flush() { check(clFlush(handle_.get()), "clFlush"); }
+void CommandQueue::flush() {
+  const DriverTurn turn;
+  check(clFlush(handle_.get()), "clFlush");
+}
 
 void CommandQueue::finish() {
+  const DriverTurn turn;
   const cl_int status = clFinish(handle_.get());
   if (status != CL_SUCCESS) drain();
   check(status, "clFinish");
 }
 
 void CommandQueue::drain() noexcept {
+  const DriverTurn turn;
   if (drivers_abandoned() || clFinish(handle_.get()) == CL_SUCCESS) return;
   cl_event event = nullptr;
   if (clEnqueueMarkerWithWaitList(handle_.get(), 0, nullptr, &event) != CL_SUCCESS) return;

@@ -70,6 +70,7 @@ Device::~Device() = default;
 
 Memory& Device::memory() {
   const std::lock_guard lock(mutex_);
+  if (quirks::is_not_thread_safe(capabilities_)) DriverTurn::require();
   if (!memory_) memory_ = make_memory(*this);
   return *memory_;
 }

@@ -32,6 +32,7 @@ Program::Program(Device& device, cl_program program, const std::string& options)
 }
 
 Program Program::from_source(Device& device, const std::string& text, const std::string& options) {
+  const DriverTurn turn;
   const char* start = text.c_str();
   cl_int status = CL_SUCCESS;
   cl_program program = clCreateProgramWithSource(device.context().handle(), 1, &start, nullptr, &status);
@@ -51,6 +52,7 @@ Program Program::from_spirv(Device& device, std::span<const std::uint32_t> words
 }
 
 Program Program::from_binary(Device& device, std::span<const unsigned char> binary, const std::string& options) {
+  const DriverTurn turn;
   cl_device_id id = device.id();
   const unsigned char* start = binary.data();
   const std::size_t bytes = binary.size();
@@ -61,6 +63,7 @@ Program Program::from_binary(Device& device, std::span<const unsigned char> bina
 }
 
 std::vector<unsigned char> Program::binary() const {
+  const DriverTurn turn;
   // The answers have one entry for each device of the program, built or not.
   cl_uint count = 0;
   const auto ask = [&](cl_program_info name, std::size_t bytes, void* out) {
@@ -87,6 +90,7 @@ std::vector<unsigned char> Program::binary() const {
 
 Kernel::Kernel(Program program, const std::string& name)
     : program_(std::move(program)), memory_(&program_.device_->memory()) {
+  const DriverTurn turn;
   cl_int status = CL_SUCCESS;
   handle_.reset(clCreateKernel(program_.handle_.get(), name.c_str(), &status));
   check_creation(status, "clCreateKernel");
@@ -95,6 +99,7 @@ Kernel::Kernel(Program program, const std::string& name)
 }
 
 std::size_t Kernel::group_info(unsigned name) const {
+  const DriverTurn turn;
   static_assert(sizeof(std::size_t) == sizeof(cl_ulong), "the answers are of either type");
   std::size_t answer = 0;
   check(clGetKernelWorkGroupInfo(handle(), program_.device_->id(), name, sizeof answer, &answer, nullptr),

@@ -16,6 +16,8 @@ inline bool is_intel_cpu(const Capabilities& device) {
   return device.type == DeviceType::cpu && device.platform_name.starts_with("Intel");
 }
 
+inline bool is_oclgrind(const Capabilities& device) { return device.platform_name == "Oclgrind"; }
+
 /// PoCL 7.0 and 7.1 repeat a load after a barrier instead of keeping its value, though memory has changed since.
 /// Only the variable POCL_PREGION_VALUE_REMAT turns that off; other versions take no harm from it.
 inline bool repeats_loads_after_barriers(const PlatformDescription& platform) { return is_pocl(platform.name); }
@@ -34,6 +36,12 @@ inline bool truncates_global_ids(const Capabilities& device) { return is_intel_c
 inline bool is_faster_with_events(const Capabilities& device) { return is_intel_cpu(device); }
 
 /// Oclgrind's compiler has __builtin_assume, but its interpreter refuses a kernel that uses it.
-inline bool refuses_assumptions(const Capabilities& device) { return device.platform_name == "Oclgrind"; }
+inline bool refuses_assumptions(const Capabilities& device) { return is_oclgrind(device); }
+
+/// Oclgrind's optimiser invents integer widths and intrinsics that its interpreter lacks.
+inline bool cannot_run_optimised_code(const Capabilities& device) { return is_oclgrind(device); }
+
+/// Oclgrind runs commands on whichever thread flushes or waits, and aborts if two do so at once.
+inline bool is_not_thread_safe(const Capabilities& device) { return is_oclgrind(device); }
 
 } // namespace spoke::opencl::quirks
