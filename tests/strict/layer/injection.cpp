@@ -44,6 +44,12 @@ cl_int injected_status(const char* function) {
   return plan.status;
 }
 
+bool is_plan_lasting() {
+  Plan& plan = immortal<Plan>();
+  const std::lock_guard lock(plan.mutex);
+  return !plan.function.empty() && plan.lasts;
+}
+
 const char* last_injected() {
   Plan& plan = immortal<Plan>();
   const std::lock_guard lock(plan.mutex);

@@ -13,4 +13,7 @@ cl_int injected_status(const char* function);
 
 const char* last_injected();
 
+/// Whether the plan is for a driver that stays broken.
+bool is_plan_lasting();
+
 } // namespace strict

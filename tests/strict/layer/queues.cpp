@@ -2,6 +2,7 @@
 #include "tests/strict/layer/queues.hpp"
 
 #include "tests/strict/layer/allocations.hpp"
+#include "tests/strict/layer/injection.hpp"
 #include "tests/strict/layer/vendor.hpp"
 
 #include <map>
@@ -119,6 +120,8 @@ cl_int Command::done(bool blocking) const {
 
 cl_int Command::enqueued(cl_int status, bool blocking) const {
   if (status != CL_SUCCESS) return status;
+  // A driver that has died runs nothing more, so nothing may be left for the real one to run.
+  if (is_plan_lasting()) driver.clFinish(moment_.queue);
   const Clock& clock = clocks().queues[moment_.queue];
   if (event_ != nullptr) clocks().events[*event_] = clock;
   if (blocking) host_sees(clock);
