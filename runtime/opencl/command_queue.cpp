@@ -5,6 +5,7 @@
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/memory.hpp"
 #include "runtime/opencl/program.hpp"
+#include "runtime/opencl/quirks.hpp"
 
 #include <cstring>
 #include <utility>
@@ -116,16 +117,22 @@ void CommandQueue::flush() {
   check(clFlush(handle_.get()), "clFlush");
 }
 
+int CommandQueue::try_finish() {
+  if (!quirks::finishes_only_unflushed_work(device_.capabilities())) return clFinish(handle_.get());
+  const cl_int status = clEnqueueMarkerWithWaitList(handle_.get(), 0, nullptr, nullptr);
+  return status == CL_SUCCESS ? clFinish(handle_.get()) : status;
+}
+
 void CommandQueue::finish() {
   const DriverTurn turn;
-  const cl_int status = clFinish(handle_.get());
+  const cl_int status = try_finish();
   if (status != CL_SUCCESS) drain();
   check(status, "clFinish");
 }
 
 void CommandQueue::drain() noexcept {
   const DriverTurn turn;
-  if (drivers_abandoned() || clFinish(handle_.get()) == CL_SUCCESS) return;
+  if (drivers_abandoned() || try_finish() == CL_SUCCESS) return;
   cl_event event = nullptr;
   if (clEnqueueMarkerWithWaitList(handle_.get(), 0, nullptr, &event) != CL_SUCCESS) return;
   const Event owned(event);

@@ -74,6 +74,8 @@ public:
 
 private:
   template <class Enqueue> void enqueue(Enqueue enqueue_with_event);
+  /// Returns the driver's status.
+  int try_finish();
 
   Device& device_;
   Memory& memory_;

@@ -44,4 +44,7 @@ inline bool cannot_run_optimised_code(const Capabilities& device) { return is_oc
 /// Oclgrind runs commands on whichever thread flushes or waits, and aborts if two do so at once.
 inline bool is_not_thread_safe(const Capabilities& device) { return is_oclgrind(device); }
 
+/// Rusticl 22.3's clFinish waits only for commands that have not been flushed yet. Later versions take no harm.
+inline bool finishes_only_unflushed_work(const Capabilities& device) { return device.platform_name == "rusticl"; }
+
 } // namespace spoke::opencl::quirks
