@@ -48,6 +48,8 @@ struct Target {
 
   /// The device has only plain buffers, so its addresses mean nothing to the host. It needs `pointer_offsets`.
   bool separate_addresses = false;
+  /// The driver reports even a harmless race, so there must be none.
+  bool reports_races = false;
 
   // The variant.
   /// Each global pointer parameter is followed by a 64-bit offset in bytes, which the kernel adds to it.

@@ -37,6 +37,7 @@ spirv::Target variant_target(const spirv::Manifest& manifest, const Device& devi
   const Capabilities& has = device.capabilities();
   spirv::Target target = target_for(has, device.route());
   target.narrow_ids = variant.narrow_ids && !opencl::quirks::refuses_assumptions(has);
+  target.reports_races = opencl::quirks::reports_harmless_races(has);
   target.pointer_offsets = variant.pointer_offsets;
   for (std::uint32_t index = 0; index < manifest.arguments.size(); ++index)
     if (is_address_word(manifest, manifest.arguments[index], has)) target.address_words.push_back(index);

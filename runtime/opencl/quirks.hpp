@@ -41,6 +41,9 @@ inline bool refuses_assumptions(const Capabilities& device) { return is_oclgrind
 /// Oclgrind's optimiser invents integer widths and intrinsics that its interpreter lacks.
 inline bool cannot_run_optimised_code(const Capabilities& device) { return is_oclgrind(device); }
 
+/// Oclgrind takes the plain load that starts a compare-exchange loop for a race.
+inline bool reports_harmless_races(const Capabilities& device) { return is_oclgrind(device); }
+
 /// Oclgrind runs commands on whichever thread flushes or waits, and aborts if two do so at once.
 inline bool is_not_thread_safe(const Capabilities& device) { return is_oclgrind(device); }
 

@@ -34,11 +34,12 @@ Id combine(Rewriter& rewriter, const Instruction& atomic, Id old) {
 }
 
 /// Compares bits rather than floats, or a NaN would never end the loop.
-void emit_loop(Rewriter& rewriter, const Instruction& atomic, Id pointer, Id integer) {
+void emit_loop(Rewriter& rewriter, const Instruction& atomic, Id pointer, Id integer, const Target& target) {
   Module& module = rewriter.module();
   const Op cast = atomic.type == integer ? OpCopyObject : OpBitcast;
   // Only a guess, which the exchange checks, so it need not be atomic.
-  const Id guess = rewriter.emit(OpLoad, integer, {pointer, spv::MemoryAccessMask::Volatile});
+  const Id guess = target.reports_races ? module.constant(integer, 0)
+                                        : rewriter.emit(OpLoad, integer, {pointer, spv::MemoryAccessMask::Volatile});
   const Id before = rewriter.block().label;
   Block& loop = rewriter.add_block();
   Block& after = rewriter.add_block();
@@ -87,7 +88,10 @@ void expand_atomics(Module& module, const Target& target) {
     const Id integer = module.int_type(bits);
     if (type != integer)
       pointer = rewriter.emit(OpBitcast, module.pointer_type(module.storage(pointer_type), integer), {pointer});
-    (loops ? emit_loop : emit_on_bits)(rewriter, atomic, pointer, integer);
+    if (loops)
+      emit_loop(rewriter, atomic, pointer, integer, target);
+    else
+      emit_on_bits(rewriter, atomic, pointer, integer);
     return true;
   });
 }
