@@ -54,6 +54,10 @@ opencl::CommandQueue& Migrants::courier(const Device& device) {
   return couriers_.try_emplace(&device, device.driver(), false).first->second;
 }
 
+void Migrants::finish_moves() {
+  for (; !unfinished_.empty(); unfinished_.erase(unfinished_.begin())) (*unfinished_.begin())->finish();
+}
+
 template <class Move> void Migrants::move_each(std::span<Migrant* const> migrants, Move move) {
   std::exception_ptr failure;
   try {
@@ -65,7 +69,7 @@ template <class Move> void Migrants::move_each(std::span<Migrant* const> migrant
   } catch (const Error&) {
     failure = std::current_exception();
   }
-  for (; !unfinished_.empty(); unfinished_.erase(unfinished_.begin())) (*unfinished_.begin())->finish();
+  finish_moves();
   if (failure) std::rethrow_exception(failure);
 }
 

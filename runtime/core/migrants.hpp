@@ -55,6 +55,8 @@ public:
   // These return when the moves are complete.
   void move_to_device(std::span<Migrant* const> migrants);
   void move_to_host(std::span<Migrant* const> migrants);
+  /// Does nothing unless one of those threw. Call it before touching an allocation that seems to be with the host.
+  void finish_moves();
   /// Moves go through a queue of their own, so that they never wait behind kernels.
   opencl::CommandQueue& courier(const Device& device);
 

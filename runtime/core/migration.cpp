@@ -108,6 +108,7 @@ void Migration::spare_host_memory(const Batch& batch) {
 }
 
 const Batch& Migration::prepare(const Batch& batch) {
+  immortal<Migrants>().finish_moves();
   if (batch.steps.size() == 1) spare_host_memory(batch);
   const Batch& chosen = replacement_ ? *replacement_ : batch;
   for (const Step& step : chosen.steps) reach_from(step);

@@ -140,7 +140,7 @@ sycl::event CommandGroup::submit() {
   for (core::Command& command : commands_)
     if (auto* const launch = std::get_if<core::Launch>(&command)) launch->local_bytes = local_bytes_;
   // A copy or fill keeps to its accessors' ranges.
-  if (commands_.size() != 0 && !std::holds_alternative<core::Launch>(view(commands_).back()))
+  if (!commands_.empty() && !std::holds_alternative<core::Launch>(view(commands_).back()))
     for (core::Requirement& requirement : requirements_) requirement.visible_end = 0;
   core::EventPtr event = translating(&queue_.context, [&] {
     return queue_.core->submit({.commands = view(commands_),

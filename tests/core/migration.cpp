@@ -30,12 +30,12 @@ EventPtr copy_words(Queue& queue, const void* from, void* to, std::size_t count)
 }
 
 Code* kernel_of(const char* name, std::vector<spoke::spirv::Argument> arguments, const std::string& types,
-                const std::string& body, Feature feature = {}) {
+                const std::string& body, std::optional<Feature> feature = {}) {
   spoke::spirv::Manifest manifest;
   manifest.name = name;
   manifest.closure_size = 8 * arguments.size();
   manifest.arguments = std::move(arguments);
-  manifest.add(feature);
+  if (feature) manifest.add(*feature);
   return assemble_kernel(manifest, types, body);
 }
 
