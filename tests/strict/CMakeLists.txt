@@ -9,18 +9,31 @@ target_link_libraries(spoke_strict PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(spoke_strict PRIVATE -O0)
 
 add_executable(test_strict_layer limits.cpp memory_rules.cpp)
-target_link_libraries(test_strict_layer PRIVATE spoke_test_main OpenCL::OpenCL ${CMAKE_DL_LIBS})
-target_compile_options(test_strict_layer PRIVATE -O0)
-add_dependencies(test_strict_layer spoke_strict)
-# Each check chooses its own vendor.
-add_test(NAME strict_layer COMMAND ${SPOKE_ON_DRIVER} nvidia source $<TARGET_FILE:test_strict_layer>)
-set_tests_properties(strict_layer PROPERTIES
-  LABELS devices SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT SPOKE_STRICT_LAYER=$<TARGET_FILE:spoke_strict>)
-
+add_executable(test_strict_race race.cpp)
 add_executable(test_strict_traffic traffic.cpp)
 add_executable(test_strict_failures failures.cpp)
-foreach(target test_strict_traffic test_strict_failures)
-  target_link_libraries(${target} PRIVATE spoke_test_main ${CMAKE_DL_LIBS})
-  target_compile_options(${target} PRIVATE -O0)
-  add_sycl_to_target(TARGET ${target})
+foreach(name layer race traffic failures)
+  target_link_libraries(test_strict_${name} PRIVATE spoke_test_main ${CMAKE_DL_LIBS})
+  target_compile_options(test_strict_${name} PRIVATE -O0)
+  add_dependencies(test_strict_${name} spoke_strict)
+endforeach()
+target_link_libraries(test_strict_layer PRIVATE OpenCL::OpenCL)
+target_link_libraries(test_strict_race PRIVATE OpenCL::OpenCL)
+add_sycl_to_target(TARGET test_strict_traffic)
+add_sycl_to_target(TARGET test_strict_failures)
+
+# Each check chooses its own vendor.
+spoke_test_on(strict_layer nvidia/source LABEL devices COMMAND $<TARGET_FILE:test_strict_layer>)
+
+spoke_test_on(race_is_reported oclgrind/source LABEL devices COMMAND $<TARGET_FILE:test_strict_race>)
+set_tests_properties(race_is_reported/oclgrind/source PROPERTIES
+  PASS_REGULAR_EXPRESSION "on_driver: Oclgrind reports:.*data race")
+
+# The other two have memory that the host and the device share, with nothing to move.
+foreach(setup nvidia/source cl12/source)
+  spoke_test_on(traffic ${setup} LABEL devices COMMAND $<TARGET_FILE:test_strict_traffic>)
+endforeach()
+
+foreach(setup amd/source intel-laptop/spirv cl12/source)
+  spoke_test_on(failures ${setup} LABEL devices COMMAND $<TARGET_FILE:test_strict_failures> --test-suite-exclude=slow)
 endforeach()

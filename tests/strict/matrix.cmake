@@ -1,18 +1,33 @@
-# Which device tests run under which vendor's limits, and which of those are in the default run. All have the label `devices`.
+# Which device tests run under the vendors' limits and on Oclgrind. All have the label `devices`.
+# The lists hold regular expressions for name/driver.
 
-set(SPOKE_LIMITED_SETUPS amd/source intel-laptop/spirv)
-
-# These are matched against name/driver/route.
-set(SPOKE_MATRIX "^(case_.*|kernel_.*|language|reduction|sycl_process)/")
-set(SPOKE_MATRIX_BY_DEFAULT "^case_.*/" "^kernel_groups/amd/")
+set(SPOKE_MATRIX
+  "^(case_.*|kernel_.*|language|reduction|sycl|sycl_process)/(nvidia|amd|intel-laptop|cl12)$"
+  "^case_.*/oclgrind$")
+set(SPOKE_MATRIX_BY_DEFAULT
+  "^case_.*/(nvidia|amd|intel-laptop|cl12)$"
+  "^sycl/(nvidia|cl12)$"
+  "^kernel_groups/(nvidia|amd)$"
+  "^case_(empty_ranges|host_task_ordering|runtime_address_space|struct_capture_layout)/oclgrind$")
+set(SPOKE_MATRIX_TOO_LARGE "^case_(cg_csr_solver|histogram_local_atomics|odd_width_integers)/oclgrind$")
+set(SPOKE_MATRIX_STORED_POINTERS "^case_usm_pointer_chase/(cl12|oclgrind)$")
 
 function(spoke_test_under_limits name)
+  list(JOIN SPOKE_MATRIX "|" all)
   list(JOIN SPOKE_MATRIX_BY_DEFAULT "|" by_default)
-  foreach(setup ${SPOKE_LIMITED_SETUPS})
-    if(${name}/${setup} MATCHES "${by_default}")
-      spoke_test_on(${name} ${setup} LABEL devices COMMAND ${ARGN})
-    elseif(${name}/${setup} MATCHES "${SPOKE_MATRIX}")
-      spoke_test_on(${name} ${setup} LABEL devices MATRIX_ONLY COMMAND ${ARGN})
+  foreach(setup nvidia/source amd/source intel-laptop/spirv cl12/source oclgrind/source)
+    cmake_path(GET setup PARENT_PATH driver)
+    set(key ${name}/${driver})
+    set(command ${ARGN})
+    if(key MATCHES "${SPOKE_MATRIX_TOO_LARGE}")
+      set(command sh -c "echo 'skipped: too large for the simulator' && exit 77")
+    elseif(key MATCHES "${SPOKE_MATRIX_STORED_POINTERS}")
+      list(PREPEND command ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/refuses_stored_pointers)
+    endif()
+    if(key MATCHES "${by_default}")
+      spoke_test_on(${name} ${setup} LABEL devices COMMAND ${command})
+    elseif(key MATCHES "${all}")
+      spoke_test_on(${name} ${setup} LABEL devices MATRIX_ONLY COMMAND ${command})
     endif()
   endforeach()
 endfunction()

@@ -5,6 +5,7 @@
 #include <sycl/sycl.hpp>
 
 #include <cstdio>
+#include <cstdlib>
 
 inline doctest::skip skip_unless(bool can_run, const char* reason, const char* file, int line) {
   if (!can_run) std::printf("skipped: %s:%d: %s\n", file, line, reason);
@@ -27,4 +28,10 @@ inline doctest::skip needs_double_atomics(const char* file = __builtin_FILE(), i
   const sycl::device device;
   return skip_unless(device.has(sycl::aspect::fp64) && device.has(sycl::aspect::atomic64),
                      "the device lacks double or 64-bit atomics", file, line);
+}
+
+/// No aspect tells, so on_driver says which set-ups have only plain buffers.
+inline doctest::skip needs_stored_pointers(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  return skip_unless(std::getenv("SPOKE_TEST_PLAIN_BUFFERS") == nullptr,
+                     "the device has neither SVM nor USM, so it cannot follow pointers in memory", file, line);
 }

@@ -1,4 +1,5 @@
 // Closures of every shape, and constant tables.
+#include "tests/support/needs.hpp"
 #include "tests/support/on_device.hpp"
 
 #include <numeric>
@@ -67,6 +68,12 @@ TEST_CASE("a constant table may be long") {
 }
 
 TEST_CASE("a closure may be larger than any driver's limit on arguments") {
+  std::array<int, 3000> table{};
+  std::iota(table.begin(), table.end(), 5);
+  check_same_as_host(200, [=](int i) { return table[i * 15] + table[2999]; });
+}
+
+TEST_CASE("a large closure may hold an array of pointers" * needs_stored_pointers()) {
   auto data = shared<int>(200);
   std::iota(data.begin(), data.end(), 0);
   std::array<int, 3000> table{};
@@ -82,7 +89,7 @@ TEST_CASE("a closure may be larger than any driver's limit on arguments") {
   });
 }
 
-TEST_CASE("pointers hidden in unions, integers and packed structs are followed") {
+TEST_CASE("pointers hidden in unions, integers and packed structs are followed" * needs_stored_pointers()) {
   auto data = shared<int>(8);
   std::iota(data.begin(), data.end(), 40);
   union Word {

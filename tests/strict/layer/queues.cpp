@@ -75,6 +75,22 @@ template <auto call> cl_int order(cl_command_queue queue, cl_uint count, const c
   return command.enqueued((driver.*call)(queue, count, waits, event));
 }
 
+/// A profiling queue gets a fill, since not every driver gives times for a marker.
+cl_int enqueue_nothing(cl_command_queue queue, cl_event* event) {
+  cl_command_queue_properties properties = 0;
+  driver.clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, nullptr);
+  if ((properties & CL_QUEUE_PROFILING_ENABLE) == 0)
+    return driver.clEnqueueMarkerWithWaitList(queue, 0, nullptr, event);
+  cl_context context = nullptr;
+  driver.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), static_cast<void*>(&context), nullptr);
+  const cl_int zero = 0;
+  cl_mem scratch = driver.clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof zero, nullptr, nullptr);
+  const cl_int status =
+      driver.clEnqueueFillBuffer(queue, scratch, &zero, sizeof zero, 0, sizeof zero, 0, nullptr, event);
+  driver.clReleaseMemObject(scratch);
+  return status;
+}
+
 void check_properties(cl_command_queue_properties properties) {
   if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0 && !vendor().out_of_order_queues)
     refuse("out-of-order queues are not offered");
@@ -114,8 +130,7 @@ void Command::wait_for_turn() const {
 }
 
 cl_int Command::done(bool blocking) const {
-  return enqueued(
-      event_ != nullptr ? driver.clEnqueueMarkerWithWaitList(moment_.queue, 0, nullptr, event_) : CL_SUCCESS, blocking);
+  return enqueued(event_ != nullptr ? enqueue_nothing(moment_.queue, event_) : CL_SUCCESS, blocking);
 }
 
 cl_int Command::enqueued(cl_int status, bool blocking) const {
