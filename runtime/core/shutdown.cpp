@@ -73,6 +73,14 @@ void finish_early_on_main_thread() {
 
 } // namespace
 
+void shut_down_with_main_thread() {
+  struct EarlyShutDown {
+    ~EarlyShutDown() { shut_down(); }
+  };
+  if (gettid() != getpid()) return;
+  thread_local const EarlyShutDown early;
+}
+
 void finish_work_at_exit() {
   if (process_with_work.exchange(getpid()) == 0) std::atexit(shut_down);
 }

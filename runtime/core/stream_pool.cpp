@@ -3,6 +3,7 @@
 
 #include "runtime/core/immortal.hpp"
 #include "runtime/core/shutdown.hpp"
+#include "runtime/opencl/quirks.hpp"
 
 #include <map>
 
@@ -39,6 +40,7 @@ Stream& Stream::lease(Device& device, bool profiling) {
   }
   Stream& stream = *pool.all.emplace_back(new Stream(device, profiling));
   finish_work_at_exit();
+  if (opencl::quirks::ends_with_main_thread(device.capabilities())) shut_down_with_main_thread();
   return stream;
 }
 

@@ -44,6 +44,9 @@ inline bool cannot_run_optimised_code(const Capabilities& device) { return is_oc
 /// Oclgrind takes the plain load that starts a compare-exchange loop for a race.
 inline bool reports_harmless_races(const Capabilities& device) { return is_oclgrind(device); }
 
+/// Each call of Oclgrind uses a thread-local object, which an exit destroys before it runs any static destructor.
+inline bool ends_with_main_thread(const Capabilities& device) { return is_oclgrind(device); }
+
 /// Oclgrind runs commands on whichever thread flushes or waits, and aborts if two do so at once.
 inline bool is_not_thread_safe(const Capabilities& device) { return is_oclgrind(device); }
 
