@@ -58,12 +58,17 @@ TEST_CASE("each atomic operation returns the old value and leaves the new one") 
   });
 }
 
-TEST_CASE("atomic operations work on 64-bit integers and pointers" * needs_atomic64()) {
+TEST_CASE("atomic operations work on 64-bit integers" * needs_atomic64()) {
   const Shared<Objects> objects(1);
   on_host_and_device([object = objects.get()](Checks opaque) {
     EXPECT(behaves<long long, memory_order::seq_cst>(object->i64));
     EXPECT(behaves<unsigned long, memory_order::relaxed>(object->u64));
+  });
+}
 
+TEST_CASE("atomic operations work on pointers" * needs_pointer_atomics()) {
+  const Shared<Objects> objects(1);
+  on_host_and_device([object = objects.get()](Checks opaque) {
     const auto cursor = atomically(object->pointer);
     cursor = object->array;
     *cursor.fetch_add(3) = 5;

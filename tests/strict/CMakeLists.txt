@@ -34,6 +34,8 @@ foreach(setup nvidia/source cl12/source)
   spoke_test_on(traffic ${setup} LABEL devices COMMAND $<TARGET_FILE:test_strict_traffic>)
 endforeach()
 
-foreach(setup amd/source intel-laptop/spirv cl12/source)
+foreach(setup nvidia/source amd/source intel-laptop/spirv cl12/source)
   spoke_test_on(failures ${setup} LABEL devices COMMAND $<TARGET_FILE:test_strict_failures> --test-suite-exclude=slow)
 endforeach()
+spoke_test_on(failures_from_start nvidia/source LABEL devices MATRIX_ONLY
+  COMMAND $<TARGET_FILE:test_strict_failures> --test-suite=slow)

@@ -3,7 +3,7 @@
 
 set(SPOKE_MATRIX
   "^(case_.*|kernel_.*|language|reduction|sycl|sycl_process)/(nvidia|amd|intel-laptop|cl12)$"
-  "^case_.*/oclgrind$")
+  "^(case_.*|kernel_groups|kernel_index_space|sycl)/oclgrind$")
 set(SPOKE_MATRIX_BY_DEFAULT
   "^case_.*/(nvidia|amd|intel-laptop|cl12)$"
   "^sycl/(nvidia|cl12)$"

@@ -35,3 +35,7 @@ inline doctest::skip needs_stored_pointers(const char* file = __builtin_FILE(), 
   return skip_unless(std::getenv("SPOKE_TEST_PLAIN_BUFFERS") == nullptr,
                      "the device has neither SVM nor USM, so it cannot follow pointers in memory", file, line);
 }
+
+inline doctest::skip needs_pointer_atomics(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  return {needs_atomic64(file, line).data || needs_stored_pointers(file, line).data};
+}
