@@ -14,6 +14,11 @@ struct InspectOptions {
   std::string kernel;
   bool spirv = false;
   bool source = false;
+  /// A value of SPOKE_RESTRICT, to show the code that such a driver is given. The rest need it.
+  std::string vendor;
+  bool portable = false;
+  /// A folder to write that code to; empty to print it.
+  std::string output;
 };
 
 void inspect(const InspectOptions& options);

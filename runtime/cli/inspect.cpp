@@ -1,6 +1,7 @@
 // `spoke inspect`.
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/object_file.hpp"
+#include "runtime/cli/vendor_code.hpp"
 #include "runtime/core/error.hpp"
 #include "runtime/core/translate.hpp"
 #include "spirv/validate.hpp"
@@ -102,13 +103,19 @@ void inspect_file(const InspectOptions& options) {
   std::ranges::copy_if(images, std::back_inserter(functions),
                        [](const Image& image) { return !image.manifest.is_kernel; });
 
+  std::optional<VendorCode> vendor_code;
+  if (!options.vendor.empty()) vendor_code.emplace(options);
+  const bool only_kernels = options.source || vendor_code;
+
   std::size_t shown = 0;
   std::string failures;
   for (const Image& image : images) {
-    if (!matches(image.manifest.name, options.kernel) || (options.source && !image.manifest.is_kernel)) continue;
-    if (shown++ > 0) std::cout << '\n';
+    if (!matches(image.manifest.name, options.kernel) || (only_kernels && !image.manifest.is_kernel)) continue;
+    if (shown++ > 0 && options.output.empty()) std::cout << '\n';
     try {
-      if (options.source)
+      if (vendor_code)
+        vendor_code->add(spirv::link(image, functions), title(image.manifest));
+      else if (options.source)
         print_source(image, functions);
       else if (options.spirv)
         std::cout << "; " << title(image.manifest) << '\n' << spirv::disassemble(image.words);
@@ -118,6 +125,7 @@ void inspect_file(const InspectOptions& options) {
       failures += "\n  " + title(image.manifest) + ": " + error.what();
     }
   }
+  if (vendor_code && shown != 0) vendor_code->finish();
   if (!failures.empty()) throw std::runtime_error("not all of it can be shown:" + failures);
   if (shown == 0)
     throw std::runtime_error(options.kernel.empty()

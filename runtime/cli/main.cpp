@@ -19,8 +19,16 @@ int main(int argc, char** argv) {
   inspect->add_option("--kernel", options.kernel, "Only kernels whose name contains this, or matches it with * and ?")
       ->type_name("PATTERN");
   CLI::Option* spirv = inspect->add_flag("--spirv", options.spirv, "Show the SPIR-V that the file holds");
-  inspect->add_flag("--source", options.source, "Show the OpenCL C 1.2 for a device without sub-groups")
+  inspect->add_flag("--source", options.source, "Show OpenCL C; without --for, that for a device with no sub-groups")
       ->excludes(spirv);
+  CLI::Option* vendor = inspect->add_option("--for", options.vendor, "Show the code that this kind of driver is given")
+                            ->check(CLI::IsMember({"nvidia", "amd", "intel-laptop", "cl12"}))
+                            ->excludes(spirv);
+  inspect->add_flag("--portable", options.portable, "Do without the fast paths, as when their probes fail")
+      ->needs(vendor);
+  inspect->add_option("--output", options.output, "Write a file for each kernel, and list them in kernels.tsv")
+      ->type_name("FOLDER")
+      ->needs(vendor);
   inspect->callback([&] { spoke::cli::inspect(options); });
 
   try {

@@ -1,8 +1,8 @@
 // The machine's platforms and devices. They are found on first use and live as long as the process.
 #pragma once
 
+#include "runtime/core/device_model.hpp"
 #include "runtime/core/error.hpp"
-#include "runtime/opencl/capabilities.hpp"
 
 #include <memory>
 #include <string>
@@ -14,11 +14,7 @@ class Device;
 
 namespace spoke::core {
 
-using opencl::Capabilities;
 using opencl::DeviceType;
-
-enum class Route : std::uint8_t { spirv, source };
-const char* name_of(Route route);
 
 class Device;
 
@@ -28,24 +24,21 @@ struct Platform {
   std::vector<Device*> devices;
 };
 
-class Device {
+class Device final : public DeviceModel {
 public:
   Device(Platform& platform, opencl::Device& driver, Route route, unsigned index)
       : platform_(platform), driver_(driver), route_(route), index_(index) {}
-  Device(const Device&) = delete;
-  Device& operator=(const Device&) = delete;
 
   Platform& platform() const { return platform_; }
-  const Capabilities& capabilities() const;
-  Route route() const { return route_; }
+  const Capabilities& capabilities() const override;
+  Route route() const override { return route_; }
   /// The position in devices(), which is the number that SPOKE_DEVICE takes.
   unsigned index() const { return index_; }
   opencl::Device& driver() const { return driver_; }
 
   /// The sub-group sizes that kernels can have: {1} unless the driver's own pass a probe.
   /// The first call on a machine builds and runs that probe, so ask only when the answer is needed.
-  const std::vector<std::size_t>& sub_group_sizes() const;
-  bool has_native_sub_groups() const { return sub_group_sizes().back() > 1; }
+  const std::vector<std::size_t>& sub_group_sizes() const override;
 
 private:
   Platform& platform_;

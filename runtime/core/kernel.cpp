@@ -33,33 +33,6 @@ spirv::LinkedKernel link(const device_code& kernel) {
   return spirv::link(images.front(), std::span(images).subspan(1));
 }
 
-spirv::Target variant_target(const spirv::Manifest& manifest, const Device& device, Variant variant) {
-  const Capabilities& has = device.capabilities();
-  spirv::Target target = target_for(has, device.route());
-  target.narrow_ids = variant.narrow_ids && !opencl::quirks::refuses_assumptions(has);
-  target.reports_races = opencl::quirks::reports_harmless_races(has);
-  target.pointer_offsets = variant.pointer_offsets;
-  for (std::uint32_t index = 0; index < manifest.arguments.size(); ++index)
-    if (is_address_word(manifest, manifest.arguments[index], has)) target.address_words.push_back(index);
-  target.compose_global_ids = !variant.narrow_ids && opencl::quirks::truncates_global_ids(has);
-  target.sub_group_size = manifest.required_sub_group_size;
-  const bool wants_sub_groups = manifest.has(spirv::Feature::sub_groups) || target.sub_group_size != 0;
-  if (wants_sub_groups && target.sub_group_size != 1 && device.has_native_sub_groups()) {
-    target.khr_sub_groups = has.has_extension("cl_khr_subgroups") || has.has_c_feature("__opencl_c_subgroups");
-    target.intel_sub_groups = has.has_extension("cl_intel_subgroups");
-    target.khr_sub_group_shuffle = has.has_extension("cl_khr_subgroup_shuffle");
-    target.can_require_sub_group_size = has.has_extension("cl_intel_required_subgroup_size");
-  }
-  return target;
-}
-
-std::string common_options(const Capabilities& device) {
-  const bool exact = (device.single_config & opencl::fp_config::correctly_rounded_divide_sqrt) != 0;
-  // Some drivers print warnings, which would be about code that the user never wrote.
-  const std::string options = exact ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
-  return opencl::quirks::cannot_run_optimised_code(device) ? options + " -cl-opt-disable" : options;
-}
-
 /// The rest of the target follows from the device and the images.
 std::string cache_key(const device_code& code, const Device& device, const spirv::Target& target) {
   std::string key = cache_key_for(device.capabilities()) + name_of(device.route());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/core/device.hpp"
+#include "runtime/core/translate.hpp"
 #include "runtime/core/work_group.hpp"
 #include "runtime/opencl/program.hpp"
 #include "spirv/manifest.hpp"
@@ -12,13 +13,6 @@
 namespace spoke::core {
 
 class KernelCode;
-
-/// See spirv::Target.
-struct Variant {
-  bool narrow_ids = true, pointer_offsets = false;
-
-  bool operator==(const Variant&) const = default;
-};
 
 class BuiltKernel {
 public:

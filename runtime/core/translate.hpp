@@ -1,7 +1,7 @@
 // Turns a linked kernel into what one device's driver takes.
 #pragma once
 
-#include "runtime/core/device.hpp"
+#include "runtime/core/device_model.hpp"
 #include "spirv/link.hpp"
 #include "spirv/target.hpp"
 
@@ -10,11 +10,24 @@ namespace spoke::core {
 /// What the device offers by that route. Sub-groups and the variant are left unset.
 spirv::Target target_for(const Capabilities& device, Route route);
 
+/// See spirv::Target.
+struct Variant {
+  bool narrow_ids = true, pointer_offsets = false;
+
+  bool operator==(const Variant&) const = default;
+};
+
+/// All that the kernel is adapted to. It asks for the device's sub-groups only if the kernel uses them.
+spirv::Target variant_target(const spirv::Manifest& manifest, const DeviceModel& device, Variant variant);
+
+/// The build options of every kernel, to which DriverInput adds its own.
+std::string common_options(const Capabilities& device);
+
 /// Whether the argument is one of the target's `address_words`.
 bool is_address_word(const spirv::Manifest& manifest, const spirv::Argument& argument, const Capabilities& device);
 
 /// Why the kernel cannot run on the device, naming the feature; empty if it can.
-std::string missing_feature(const spirv::Manifest& manifest, const Device& device);
+std::string missing_feature(const spirv::Manifest& manifest, const DeviceModel& device);
 
 struct DriverInput {
   /// One of these is empty.

@@ -28,6 +28,22 @@ expect 0 'kernel void' "$spoke" inspect "$archive" --source --kernel call_triple
 expect 1 'triple' "$spoke" inspect "$work/kernels.o" --source
 expect 1 "no kernel matches 'absent'" "$spoke" inspect "$program" --kernel absent
 
+# No driver is needed.
+export OCL_ICD_VENDORS=$work/no-drivers
+expect 0 'cl_khr_fp64' "$spoke" inspect "$program" --for nvidia --kernel scale
+expect 0 '^// built with .*-cl-std=CL1.2' "$spoke" inspect "$archive" --for cl12 --kernel call_triple
+expect 0 'OpEntryPoint Kernel' "$spoke" inspect "$program" --for intel-laptop --kernel call_triple
+expect_not OpFunctionCall
+expect 0 'kernel void' "$spoke" inspect "$program" --for intel-laptop --source --portable
+expect 0 'scale_doubles.* is left out: it needs double' "$spoke" inspect "$program" --for intel-laptop
+expect 0 'written: 1; left out: 1' "$spoke" inspect "$program" --for intel-laptop --output "$work/new/folder"
+expect 0 $'^[0-9a-f]+\\.spv\t-w.*\tkernel .*call_triple' cat "$work/new/folder/kernels.tsv"
+expect 0 'spoke' cat "$work"/new/folder/*.spv
+expect 1 'cannot make the folder' "$spoke" inspect "$program" --for amd --output "$program/folder"
+expect 1 'triple' "$spoke" inspect "$work/kernels.o" --for amd
+expect 2 'nvidia,amd' "$spoke" inspect "$program" --for arm
+expect 2 'requires --for' "$spoke" inspect "$program" --output "$work/folder"
+
 : >"$work/empty"
 head -c 3000 "$program" >"$work/cut"
 head -c 3000 "$archive" >"$work/cut.a"
