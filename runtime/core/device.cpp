@@ -3,11 +3,13 @@
 
 #include "runtime/core/device_choice.hpp"
 #include "runtime/core/immortal.hpp"
+#include "runtime/core/stream.hpp"
 #include "runtime/core/trace.hpp"
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/installed_drivers.hpp"
 #include "runtime/opencl/restriction.hpp"
 
+#include <cstdio>
 #include <cstdlib>
 #include <deque>
 
@@ -27,6 +29,10 @@ void share_pointer_memory(std::vector<opencl::FoundDevice>& devices) {
         opencl::limit_pointer_memory(device.capabilities, poorer.capabilities.pointer_memory);
 }
 
+std::string title_of(const Capabilities& device) {
+  return (device.name.empty() ? "a device" : device.name) + " (" + device.platform_name + ")";
+}
+
 class Machine {
 public:
   Machine() {
@@ -40,9 +46,8 @@ public:
     }
   }
 
-  void pass_over(const Capabilities& device, std::string reason) {
+  void pass_over(Unusable entry) {
     const std::lock_guard lock(mutex_);
-    Unusable entry{device.name + " (" + device.platform_name + ")", std::move(reason)};
     for (const Unusable& known : unusable_)
       if (known.name == entry.name && known.reason == entry.reason) return;
     unusable_.push_back(std::move(entry));
@@ -58,14 +63,14 @@ public:
 
 private:
   void add(opencl::FoundPlatform& found, std::optional<Route> route) {
-    if (found.devices.empty()) unusable_.push_back({found.description.name, found.failure});
+    if (found.devices.empty()) pass_over({found.description.name, found.failure, found.is_broken});
     std::vector<_cl_device_id*> ids;
     std::erase_if(found.devices, [&](const opencl::FoundDevice& device) {
       const std::string reason = why_unusable(device.capabilities, route);
       if (reason.empty())
         ids.push_back(device.id);
       else
-        pass_over(device.capabilities, reason);
+        pass_over({title_of(device.capabilities), reason, device.capabilities.version.empty()});
       return !reason.empty();
     });
     if (ids.empty()) return;
@@ -90,20 +95,41 @@ private:
   std::vector<Unusable> unusable_;
 };
 
-/// A driver can list a device and still fail to open it.
-bool opens(Device& device) {
-  try {
-    device.driver().memory();
-    return true;
-  } catch (const Error& error) {
-    immortal<Machine>().pass_over(device.capabilities(), error.what());
-    return false;
-  }
+void warn_of(const Unusable& entry) {
+  std::fprintf(stderr, "spoke: passing over %s: %s\n", entry.name.c_str(), entry.reason.c_str());
+}
+
+/// One of them may be why the program is not on a GPU.
+void warn_of_broken_drivers() {
+  static std::atomic<bool> has_warned{false};
+  if (has_warned.exchange(true)) return;
+  for (const Unusable& entry : unusable_devices())
+    if (entry.is_fault) warn_of(entry);
 }
 
 } // namespace
 
 const Capabilities& Device::capabilities() const { return driver_.capabilities(); }
+
+void Device::open() {
+  if (is_open_) return;
+  // The first queue takes this stream over, so trying costs nothing.
+  Stream::lease(*this, false).give_back();
+  is_open_ = true;
+}
+
+bool Device::opens() {
+  if (is_passed_over_) return false;
+  try {
+    open();
+    return true;
+  } catch (const Error& error) {
+    const Unusable entry{title_of(capabilities()), error.what()};
+    immortal<Machine>().pass_over(entry);
+    if (devices().size() > 1 && !is_passed_over_.exchange(true)) warn_of(entry);
+    return false;
+  }
+}
 
 const std::vector<Platform*>& platforms() { return immortal<Machine>().platforms; }
 
@@ -111,7 +137,8 @@ const std::vector<Device*>& devices() { return immortal<Machine>().devices; }
 
 std::vector<Unusable> unusable_devices() {
   std::vector<Unusable> unusable = immortal<Machine>().unusable();
-  for (const auto& driver : opencl::find_broken_drivers()) unusable.push_back({driver.file, driver.reason});
+  for (const auto& driver : opencl::find_broken_drivers())
+    unusable.push_back({driver.file, driver.reason, !driver.lacks_hardware});
   return unusable;
 }
 
@@ -120,8 +147,11 @@ Device& default_device() {
   records.reserve(devices().size());
   for (const Device* device : devices()) records.push_back(&device->capabilities());
   const std::string wanted(setting("SPOKE_DEVICE"));
-  for (const std::size_t index : match_devices(records, wanted))
-    if (opens(*devices()[index])) return *devices()[index];
+  for (const std::size_t index : match_devices(records, wanted)) {
+    if (!devices()[index]->opens()) continue;
+    if (wanted.empty() && records[index]->type != DeviceType::gpu) warn_of_broken_drivers();
+    return *devices()[index];
+  }
 
   if (!wanted.empty() && !devices().empty())
     throw Error(ErrorKind::runtime,

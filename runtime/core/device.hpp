@@ -4,6 +4,7 @@
 #include "runtime/core/device_model.hpp"
 #include "runtime/core/error.hpp"
 
+#include <atomic>
 #include <memory>
 #include <string>
 #include <vector>
@@ -36,6 +37,11 @@ public:
   unsigned index() const { return index_; }
   opencl::Device& driver() const { return driver_; }
 
+  /// A driver can list a device and still fail to give it a context or a queue. This throws then.
+  void open();
+  /// Passes the device over instead of throwing: for good, and with a warning, if there are others.
+  bool opens();
+
   /// The sub-group sizes that kernels can have: {1} unless the driver's own pass a probe.
   /// The first call on a machine builds and runs that probe, so ask only when the answer is needed.
   const std::vector<std::size_t>& sub_group_sizes() const override;
@@ -45,12 +51,15 @@ private:
   opencl::Device& driver_;
   Route route_;
   unsigned index_;
+  std::atomic<bool> is_open_{false}, is_passed_over_{false};
 };
 
 /// A driver or device that was passed over.
 struct Unusable {
   std::string name;
   std::string reason;
+  /// It is broken, rather than unsuitable or without its hardware.
+  bool is_fault = false;
 };
 
 /// These are empty on a machine with no driver. They throw only for a bad SPOKE_ROUTE or SPOKE_RESTRICT.
@@ -61,7 +70,7 @@ const std::vector<Device*>& devices();
 std::vector<Unusable> unusable_devices();
 
 /// The device that SPOKE_DEVICE names, else the best GPU, else an accelerator, else a CPU. One with only plain
-/// buffers comes last.
+/// buffers comes last. If the choice is Spoke's own and no GPU, it warns once of each broken driver.
 /// Throws ErrorKind::runtime, saying what to do, if there is none or SPOKE_DEVICE matches nothing.
 Device& default_device();
 

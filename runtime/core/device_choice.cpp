@@ -45,6 +45,7 @@ Route route_for(const Capabilities& device, std::optional<Route> forced) {
 }
 
 std::string why_unusable(const Capabilities& device, std::optional<Route> forced) {
+  if (device.version.empty() && device.opencl_version == 0) return "its driver does not answer queries about it";
   if (!device.available) return "the driver reports it as not available";
   if (!device.has_compiler) return "its driver has no compiler";
   if (device.opencl_version < 120) return "it offers '" + device.version + "', and Spoke needs OpenCL 1.2";

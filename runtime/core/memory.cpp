@@ -6,6 +6,7 @@
 #include "runtime/core/immortal.hpp"
 #include "runtime/core/raw_memory.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstdio>
 #include <map>
@@ -40,7 +41,10 @@ struct Table {
 
 void* allocate(const std::shared_ptr<Context>& context, Device* device, MemoryKind kind, std::size_t bytes,
                std::size_t alignment) {
-  if (device == nullptr || kind == MemoryKind::host) device = context->devices().front();
+  if (device == nullptr || kind == MemoryKind::host) {
+    const auto first_good = std::ranges::find_if(context->devices(), &Device::opens);
+    device = first_good != context->devices().end() ? *first_good : context->devices().front();
+  }
   context->require(*device);
   if (bytes == 0 || (alignment != 0 && !std::has_single_bit(alignment))) return nullptr;
 

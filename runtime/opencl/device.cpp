@@ -2,6 +2,7 @@
 #include "runtime/opencl/device.hpp"
 
 #include "runtime/opencl/api.hpp"
+#include "runtime/opencl/installed_drivers.hpp"
 #include "runtime/opencl/memory.hpp"
 #include "runtime/opencl/quirks.hpp"
 
@@ -19,7 +20,8 @@ FoundPlatform examine(cl_platform_id id) {
   std::vector<cl_device_id> devices(status == CL_SUCCESS ? count : 0);
   if (!devices.empty()) status = clGetDeviceIDs(id, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr);
 
-  if (status != CL_SUCCESS && status != CL_DEVICE_NOT_FOUND)
+  platform.is_broken = status != CL_SUCCESS && status != CL_DEVICE_NOT_FOUND;
+  if (platform.is_broken)
     platform.failure = "listing its devices failed with " + describe_status(status);
   else if (devices.empty())
     platform.failure = "the driver finds no device of its kind";
@@ -29,31 +31,47 @@ FoundPlatform examine(cl_platform_id id) {
   return platform;
 }
 
+Handle<_cl_context> make_context(cl_platform_id platform, const std::vector<cl_device_id>& devices, cl_int& status) {
+  const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
+                                                        reinterpret_cast<cl_context_properties>(platform), 0};
+  return Handle<_cl_context>(
+      clCreateContext(properties.data(), devices.size(), devices.data(), nullptr, nullptr, &status));
+}
+
 } // namespace
 
 std::vector<FoundPlatform> find_platforms() {
-  cl_uint count = 0;
-  if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
-  std::vector<cl_platform_id> ids(count);
-  if (clGetPlatformIDs(count, ids.data(), nullptr) != CL_SUCCESS) return {};
+  const std::vector<cl_platform_id> ids = load_drivers();
   std::vector<FoundPlatform> platforms;
-  platforms.reserve(count);
+  platforms.reserve(ids.size());
   for (cl_platform_id id : ids) platforms.push_back(examine(id));
   return platforms;
 }
 
 cl_context Context::handle() {
   const std::lock_guard lock(mutex_);
-  if (!handle_) {
-    const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
-                                                          reinterpret_cast<cl_context_properties>(platform_), 0};
-    cl_int status = CL_SUCCESS;
-    cl_context context =
-        clCreateContext(properties.data(), devices_.size(), devices_.data(), nullptr, nullptr, &status);
-    check(status, "clCreateContext");
-    handle_.reset(context);
+  if (handle_) return handle_.get();
+  cl_int status = CL_SUCCESS;
+  handle_ = make_context(platform_, devices_, status);
+  if (!handle_ && devices_.size() > 1) {
+    std::vector<cl_device_id> good;
+    left_out_.clear();
+    for (cl_device_id device : devices_) {
+      if (make_context(platform_, {device}, status))
+        good.push_back(device);
+      else
+        left_out_.emplace_back(device, status);
+    }
+    if (!good.empty()) handle_ = make_context(platform_, good, status);
   }
+  if (!handle_) throw_failure(status, "clCreateContext");
   return handle_.get();
+}
+
+void Context::require(cl_device_id device) {
+  handle();
+  for (const auto& [refused, status] : left_out_)
+    if (refused == device) throw_failure(status, "clCreateContext");
 }
 
 void* Context::extension_function(const char* name) const {
@@ -71,7 +89,9 @@ Device::~Device() = default;
 Memory& Device::memory() {
   const std::lock_guard lock(mutex_);
   if (quirks::is_not_thread_safe(capabilities_)) DriverTurn::require();
-  if (!memory_) memory_ = make_memory(*this);
+  if (memory_) return *memory_;
+  context_.require(id_);
+  memory_ = make_memory(*this);
   return *memory_;
 }
 

@@ -21,6 +21,7 @@ struct FoundPlatform {
   std::vector<FoundDevice> devices;
   /// Why there are no devices.
   std::string failure;
+  bool is_broken = false;
 };
 
 /// A driver's failure is recorded, not thrown.
@@ -35,13 +36,18 @@ public:
       : platform_(platform), devices_(std::move(devices)) {}
 
   /// Made on first use, since that takes as long as starting a small program.
+  /// If the driver refuses it, the devices that are refused on their own too are left out.
   _cl_context* handle();
+  /// Throws if the device is left out.
+  void require(_cl_device_id* device);
   /// Throws if the driver lacks it.
   void* extension_function(const char* name) const;
 
 private:
   _cl_platform_id* platform_;
   std::vector<_cl_device_id*> devices_;
+  /// With the driver's status.
+  std::vector<std::pair<_cl_device_id*, int>> left_out_;
   std::mutex mutex_;
   Handle<_cl_context> handle_;
 };

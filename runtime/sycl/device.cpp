@@ -12,11 +12,12 @@ std::vector<sycl::device> wrap(const std::vector<core::Device*>& devices, sycl::
   using enum sycl::info::device_type;
   std::vector<sycl::device> result;
   if (type == automatic && !devices.empty()) {
-    core::Device& preferred = *translating([] { return &core::default_device(); });
-    result.push_back(wrap(std::ranges::count(devices, &preferred) != 0 ? preferred : *devices.front()));
+    auto chosen = std::ranges::find(devices, translating([] { return &core::default_device(); }));
+    if (chosen == devices.end()) chosen = std::ranges::find_if(devices, &core::Device::opens);
+    if (chosen != devices.end()) result.push_back(wrap(**chosen));
   }
   for (core::Device* device : devices)
-    if (type == all || type == wrap(*device).get_info<sycl::info::device::device_type>())
+    if ((type == all || type == wrap(*device).get_info<sycl::info::device::device_type>()) && device->opens())
       result.push_back(wrap(*device));
   return result;
 }
@@ -81,7 +82,8 @@ bool platform::has_extension(const std::string& extension) const {
 
 std::vector<platform> platform::get_platforms() {
   std::vector<platform> result;
-  for (const core::Platform* found : translating(core::platforms)) result.push_back(internals::make<platform>(found));
+  for (const core::Platform* found : translating(core::platforms))
+    if (std::ranges::any_of(found->devices, &core::Device::opens)) result.push_back(internals::make<platform>(found));
   return result;
 }
 

@@ -14,7 +14,8 @@ core::Device* best_device(callback<int, const sycl::device&> score, const sycl::
   int best_score = -1;
   for (core::Device* candidate : among ? core_of(*among)->devices() : core::devices()) {
     const int points = score(wrap(*candidate));
-    if (points > best_score || (points >= 0 && points == best_score && candidate == preferred)) {
+    const bool is_better = points > best_score || (points >= 0 && points == best_score && candidate == preferred);
+    if (is_better && candidate->opens()) {
       best = candidate;
       best_score = points;
     }

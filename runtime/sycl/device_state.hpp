@@ -14,6 +14,7 @@ inline core::Device& core_of(const sycl::device& device) { return *internals::st
 inline const core::Capabilities& capabilities_of(const sycl::device& device) { return core_of(device).capabilities(); }
 inline sycl::device wrap(core::Device& device) { return internals::make<sycl::device>(&device); }
 
+/// Leaves out those that do not open.
 std::vector<sycl::device> wrap(const std::vector<core::Device*>& devices,
                                sycl::info::device_type type = sycl::info::device_type::all);
 
