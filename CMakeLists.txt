@@ -30,6 +30,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/inc
 add_subdirectory(spirv)
 add_subdirectory(runtime)
 add_subdirectory(frontend)
+add_subdirectory(runtime/selftest)
 
 if(SPOKE_TESTS)
   enable_testing()

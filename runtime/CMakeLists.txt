@@ -25,7 +25,8 @@ set_target_properties(spoke_runtime PROPERTIES
 set_target_properties(spoke_core spoke_runtime PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 find_package(CLI11 REQUIRED)
-add_executable(spoke_cli cli/main.cpp cli/devices.cpp cli/inspect.cpp cli/object_file.cpp cli/vendor_code.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(spoke_cli ${cli_sources})
 target_link_libraries(spoke_cli PRIVATE spoke_core CLI11::CLI11)
 target_link_options(spoke_cli PRIVATE LINKER:--gc-sections)
 set_target_properties(spoke_cli PROPERTIES OUTPUT_NAME spoke RUNTIME_OUTPUT_DIRECTORY ${SPOKE_BIN_DIR})

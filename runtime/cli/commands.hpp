@@ -23,4 +23,14 @@ struct InspectOptions {
 
 void inspect(const InspectOptions& options);
 
+struct SelftestOptions {
+  /// As SPOKE_DEVICE takes it. Empty for all devices.
+  std::string device;
+  bool benchmark = true;
+  unsigned timeout_seconds = 120;
+};
+
+/// Fails if any check does, or if there is no such device.
+void run_selftest(const SelftestOptions& options);
+
 } // namespace spoke::cli

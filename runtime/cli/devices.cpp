@@ -1,5 +1,6 @@
 // `spoke devices`.
 #include "runtime/cli/commands.hpp"
+#include "runtime/cli/report.hpp"
 #include "runtime/core/device.hpp"
 
 #include <iostream>
@@ -45,7 +46,9 @@ std::string describe_sub_groups(const core::Device& device) {
   return text;
 }
 
-void print(const core::Device& device, bool is_default) {
+} // namespace
+
+void print_device(const core::Device& device, bool is_default) {
   const core::Capabilities& has = device.capabilities();
   std::cout << device.index() << ": " << has.name << (is_default ? " (default)" : "") << '\n'
             << "   platform     " << has.platform_name << ", driver " << has.driver_version << ", OpenCL "
@@ -62,7 +65,10 @@ void print(const core::Device& device, bool is_default) {
     std::cout << "   restricted   to " << name_of(has.restriction) << " by SPOKE_RESTRICT\n";
 }
 
-} // namespace
+void print_unusable_devices() {
+  for (const core::Unusable& entry : core::unusable_devices())
+    std::cout << "unusable: " << entry.name << "\n   " << entry.reason << '\n';
+}
 
 void list_devices() {
   const core::Device* chosen = nullptr;
@@ -74,9 +80,9 @@ void list_devices() {
     failure = error.what();
     failure = failure.substr(0, failure.find('\n'));
   }
-  for (const core::Device* device : core::devices()) print(*device, device == chosen);
-  for (const core::Unusable& entry : core::unusable_devices())
-    std::cout << "unusable: " << entry.name << "\n   " << entry.reason << '\n';
+  for (core::Device* device : core::devices())
+    if (device->opens()) print_device(*device, device == chosen);
+  print_unusable_devices();
   if (chosen == nullptr) throw std::runtime_error(failure);
 }
 

@@ -31,6 +31,17 @@ int main(int argc, char** argv) {
       ->needs(vendor);
   inspect->callback([&] { spoke::cli::inspect(options); });
 
+  spoke::cli::SelftestOptions test;
+  CLI::App* selftest = app.add_subcommand("selftest", "Check and time each device, and print a report for a bug");
+  selftest->add_option("--device", test.device, "Only devices with this index, this type, or this in their name")
+      ->type_name("DEVICE")
+      ->envname("SPOKE_DEVICE");
+  selftest->add_flag("!--no-benchmark", test.benchmark, "Leave out the timings");
+  selftest->add_option("--timeout", test.timeout_seconds, "How long one check may take; 120 by default")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1, 86400).description(""));
+  selftest->callback([&] { spoke::cli::run_selftest(test); });
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
