@@ -10,3 +10,21 @@ add_test(NAME cli_inspect COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/inspect.sh $<TARGE
   $<TARGET_FILE:cli_program> $<TARGET_FILE:cli_library> $<TARGET_FILE:cli_archive>)
 set_tests_properties(cli_inspect PROPERTIES LABELS cli)
 spoke_test_on_drivers(cli_devices LABEL cli COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/devices.sh $<TARGET_FILE:spoke_cli>)
+
+set(selftest ${CMAKE_CURRENT_SOURCE_DIR}/selftest.sh $<TARGET_FILE:spoke_cli>)
+spoke_test_on(selftest intel/spirv LABEL cli COMMAND ${selftest})
+spoke_test_on(selftest nvidia/source LABEL devices COMMAND ${selftest} --no-benchmark)
+foreach(setup system/source pocl7/spirv intel/source amd/source intel-laptop/spirv cl12/source)
+  spoke_test_on(selftest ${setup} LABEL devices MATRIX_ONLY COMMAND ${selftest})
+endforeach()
+
+find_package(OpenCL REQUIRED)
+add_library(cli_faulty_launches MODULE faulty_launches.cpp)
+target_link_libraries(cli_faulty_launches PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+spoke_test_on(selftest_faults intel/spirv LABEL cli COMMAND
+  ${CMAKE_CURRENT_SOURCE_DIR}/selftest_faults.sh $<TARGET_FILE:spoke_cli> $<TARGET_FILE:cli_faulty_launches>)
+
+add_library(cli_useless MODULE useless.cpp)
+target_link_options(cli_useless PRIVATE -nostdlib)
+spoke_test_on(bundle intel/spirv LABEL cli COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bundle.sh
+  ${PROJECT_SOURCE_DIR}/runtime/bundle/pack ${PROJECT_BINARY_DIR} $<TARGET_FILE:cli_useless>)
