@@ -25,15 +25,19 @@ constexpr Step steps[] = {
     {"simplify", for_any_target<simplify>},
     {"remove_dead_code", for_any_target<remove_dead_code>},
     {"check_types", check_types},
+    // Before add_pointer_offsets, as it adds a pointer parameter.
+    {"report_cut_loops", report_cut_loops},
     {"add_pointer_offsets", add_pointer_offsets},
     {"drop_no_alias", drop_no_alias},
     {"emulate_sub_groups", emulate_sub_groups},
     {"replace_shuffles", replace_shuffles},
     {"require_sub_group_size", require_sub_group_size},
     {"mark_sub_group_barriers", mark_sub_group_barriers},
+    {"reduce_pi_arguments", reduce_pi_arguments},
     {"expand_atomics", expand_atomics},
     // After the steps that make atomics and fences.
     {"relax_atomics", relax_atomics},
+    {"replace_fences", replace_fences},
     {"compose_global_ids", compose_global_ids},
     // After the steps that read ids.
     {"narrow_ids", narrow_ids},

@@ -130,7 +130,8 @@ std::string write_kernel(Program& program, const EntryPoint& entry, const std::s
     if (variable.op == Op::OpVariable) text += write_variable(context, variable, "");
 
   const ControlFlow flow(*function);
-  const Statements body = nest_blocks(flow, write_blocks(context, flow));
+  Statements body = nest_blocks(flow, write_blocks(context, flow));
+  if (program.target.limits_loop_turns) unroll_loops(body);
   return text + print_body(body, context.variables, module, program.target.source_lines) + "}\n";
 }
 

@@ -14,6 +14,11 @@ struct FloatAtomics {
   bool operator==(const FloatAtomics&) const = default;
 };
 
+/// The codes of a manifest's traps are odd.
+inline constexpr std::uint32_t cut_loop_trap = 2;
+/// How often the body of a loop may be repeated for a driver that limits turns.
+inline constexpr std::uint32_t most_loop_copies = 8;
+
 struct Target {
   /// The newest SPIR-V that the driver takes, as in a module's header (1.2 is 0x10200). Zero means the source route.
   std::uint32_t spirv_version = 0;
@@ -50,6 +55,13 @@ struct Target {
   bool separate_addresses = false;
   /// The driver reports even a harmless race, so there must be none.
   bool reports_races = false;
+  /// Fences do not work, but atomics order the volatile accesses around them.
+  bool broken_fences = false;
+  /// sinpi is accurate only up to a half, and cospi and tanpi not at all.
+  bool inexact_pi_functions = false;
+  /// The driver ends loops early once a work-item has made too many turns. Kernels get a last parameter, a trap record,
+  /// which they set to `cut_loop_trap` if that happened.
+  bool limits_loop_turns = false;
 
   // The variant.
   /// Each global pointer parameter is followed by a 64-bit offset in bytes, which the kernel adds to it.

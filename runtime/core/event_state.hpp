@@ -27,7 +27,7 @@ struct Event {
   bool profiled = false;
   /// Only for a copy of a buffer's bytes that the runtime added. Its failure goes here, and not to a queue.
   std::shared_ptr<Loss> loss;
-  /// `started` and `ended` are only for host work.
+  /// `started` and `ended` are only for work that the host times.
   Times times;
 
   // Set when it is issued.

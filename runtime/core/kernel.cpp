@@ -58,8 +58,9 @@ std::optional<opencl::Kernel> kernel_from_entry(const std::string& entry, const 
 }
 
 GroupLimits group_limits(const Capabilities& device, const opencl::Kernel& kernel) {
-  return {device.type == DeviceType::cpu, device.compute_units,
-          std::min(kernel.max_group_size(), device.max_group_size), device.max_group_extents};
+  const std::size_t of_kernel = opencl::quirks::understates_group_size(device) ? SIZE_MAX : kernel.max_group_size();
+  return {device.type == DeviceType::cpu, device.compute_units, std::min(of_kernel, device.max_group_size),
+          device.max_group_extents};
 }
 
 } // namespace
@@ -67,7 +68,8 @@ GroupLimits group_limits(const Capabilities& device, const opencl::Kernel& kerne
 BuiltKernel::BuiltKernel(const KernelCode& code, const Device& device, Variant variant, opencl::Kernel kernel,
                          BuiltKernel* next)
     : code(code), device(device), variant(variant), limits(group_limits(device.capabilities(), kernel)),
-      max_groups(opencl::quirks::counts_groups_in_32_bits(device.capabilities()) ? INT32_MAX : SIZE_MAX), next(next),
+      max_groups(opencl::quirks::counts_groups_in_32_bits(device.capabilities()) ? INT32_MAX : SIZE_MAX),
+      reports_cut_loops(opencl::quirks::limits_loop_turns(device.capabilities())), next(next),
       driver(std::move(kernel)) {}
 
 KernelCode::KernelCode(const device_code& code) : code_(code) {

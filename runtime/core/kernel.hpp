@@ -24,6 +24,8 @@ public:
   const GroupLimits limits;
   /// The most work-groups that one launch may have.
   const std::size_t max_groups;
+  /// It takes a trap record after the manifest's arguments.
+  const bool reports_cut_loops;
   BuiltKernel* const next;
 
   /// Held from setting the arguments until the driver has taken the launch.

@@ -155,12 +155,13 @@ void enqueue_launch(const LaunchStep& step, Stream& stream) {
   });
   // Both may allocate, which must come before begin_arguments().
   Temporary closure;
-  const void* trap_record = nullptr;
+  bool has_traps = step.kernel->reports_cut_loops;
   for (const spirv::Argument& argument : manifest.arguments) {
     if (argument.kind == ArgumentKind::closure_buffer) closure = upload_closure(step, stream);
-    if (argument.kind == ArgumentKind::trap_record)
-      trap_record = stream.traps().record_for(step.kernel->code, stream.current_position());
+    has_traps |= argument.kind == ArgumentKind::trap_record;
   }
+  const void* trap_record =
+      has_traps ? stream.traps().record_for(step.kernel->code, stream.current_position()) : nullptr;
 
   const std::lock_guard lock(step.kernel->mutex);
   opencl::Kernel& kernel = step.kernel->driver;
@@ -192,6 +193,7 @@ void enqueue_launch(const LaunchStep& step, Stream& stream) {
     }
     ++index;
   }
+  if (step.kernel->reports_cut_loops) set_pointer(trap_record);
   stream.driver().launch(kernel, step.dimensions, step.global, step.local);
 }
 

@@ -6,6 +6,7 @@
 #include "runtime/core/migration.hpp"
 #include "runtime/core/stream.hpp"
 #include "runtime/core/trace.hpp"
+#include "runtime/opencl/quirks.hpp"
 
 #include <utility>
 
@@ -131,6 +132,13 @@ void Queue::report_errors() {
     errors_.clear();
   }
   if (!errors.empty() && options_.on_errors) options_.on_errors(std::move(errors));
+}
+
+void Queue::report_last_errors() {
+  // Else a program that only ever waits for its buffers would take wrong results for right.
+  if (const EventPtr tail = stream_.tail(); tail && opencl::quirks::limits_loop_turns(device_.capabilities()))
+    if (!opencl::drivers_abandoned()) stream_.wait(*tail);
+  report_errors();
 }
 
 Temporary Queue::temporary(std::size_t bytes) { return stream_.temporaries().take(bytes); }

@@ -47,6 +47,8 @@ public:
 
   /// Hands the asynchronous errors so far, traps included, to `on_errors`. What that throws passes through.
   void report_errors();
+  /// For a queue that its user is letting go of.
+  void report_last_errors();
 
   /// Uninitialised device memory, aligned to 128 bytes, for the commands of one submission to this queue.
   /// It is pooled, so asking on every submission is cheap. Throws ErrorKind::memory_allocation.

@@ -35,9 +35,10 @@ void record_losses(const Batch& batch, const Event& event, const std::exception_
 Stream::Stream(Device& device, bool profiling)
     : device_(device), profiling_(profiling),
       always_record_(profiling || opencl::quirks::is_faster_with_events(device.capabilities())),
-      migrates_(device.capabilities().migrates_memory()), temporaries_(device), traps_(device),
-      driver_(device.driver(), profiling) {
-  if (!profiling) return;
+      migrates_(device.capabilities().migrates_memory()),
+      times_on_host_(profiling && opencl::quirks::invents_profiling_times(device.capabilities())), temporaries_(device),
+      traps_(device), driver_(device.driver(), profiling) {
+  if (!profiling || times_on_host_) return;
   // A command is stamped as it is queued. Of several tries, the quickest says best when that was.
   std::uint64_t quickest = UINT64_MAX;
   for (int attempt = 0; attempt < 4; ++attempt) {
@@ -108,8 +109,16 @@ void Stream::issue(const Batch& batch, const EventPtr& event, std::span<const Ev
   });
 
   const std::lock_guard lock(mutex_);
+  if (times_on_host_) {
+    for (_cl_event* other : driver_others) failure_of([&] { opencl::wait_for(other); });
+    event->times.started = host_time();
+  }
   if (!failure) failure = failure_of([&] { enqueue(*prepared, driver_others); });
   event->driver_events = driver_.stop_recording();
+  if (times_on_host_) {
+    driver_.drain();
+    event->times.ended = host_time();
+  }
   if (failure) {
     // The driver may not have been told to start, or to wait, yet later work counts on both.
     driver_.drain();
@@ -228,6 +237,7 @@ Status Stream::poll(Event& event) {
 }
 
 Times Stream::times(Event& event) {
+  if (times_on_host_) return event.times;
   std::unique_lock lock(mutex_);
   _cl_event* last = driver_event(event);
   _cl_event* first = event.driver_events.first ? event.driver_events.first.get() : last;

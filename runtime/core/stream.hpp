@@ -65,6 +65,8 @@ private:
 
   Device& device_;
   const bool profiling_, always_record_, migrates_;
+  /// The driver has no clock, so each batch is waited for as it is issued.
+  const bool times_on_host_;
   /// Added to the device's times to get the host's.
   std::uint64_t clock_offset_ = 0;
   TemporaryPool temporaries_;

@@ -57,6 +57,9 @@ spirv::Target variant_target(const spirv::Manifest& manifest, const DeviceModel&
   spirv::Target target = target_for(has, device.route());
   target.narrow_ids = variant.narrow_ids && !opencl::quirks::refuses_assumptions(has);
   target.reports_races = opencl::quirks::reports_harmless_races(has);
+  target.broken_fences = opencl::quirks::takes_fences_for_barriers(has);
+  target.inexact_pi_functions = opencl::quirks::has_inexact_pi_functions(has);
+  target.limits_loop_turns = opencl::quirks::limits_loop_turns(has);
   target.pointer_offsets = variant.pointer_offsets;
   for (std::uint32_t index = 0; index < manifest.arguments.size(); ++index)
     if (is_address_word(manifest, manifest.arguments[index], has)) target.address_words.push_back(index);

@@ -6,6 +6,20 @@
 #include <algorithm>
 
 namespace spoke::core {
+namespace {
+
+std::string describe_trap(const KernelCode& code, std::uint32_t found) {
+  if (found == spirv::cut_loop_trap)
+    return "the results of " + code.title() +
+           " are wrong: this driver ends a work-item's loops after 65,535 turns in all. Spread the work over more "
+           "work-items or launches, or choose another device";
+  const std::vector<spirv::Trap>& traps = code.manifest().traps;
+  const auto trap = std::ranges::find(traps, found, &spirv::Trap::code);
+  return "a work-item of " + code.title() +
+         " stopped: " + (trap != traps.end() ? trap->message : "trap " + std::to_string(found));
+}
+
+} // namespace
 
 void Traps::copy_now(void* to, const void* from) {
   courier_->copy(to, from, sizeof(std::uint32_t));
@@ -58,12 +72,7 @@ std::vector<std::exception_ptr> Traps::take_errors(std::uint64_t reached) {
     } catch (const Error&) {
       errors.push_back(std::current_exception());
     }
-    if (found == 0) continue;
-    const std::vector<spirv::Trap>& traps = code->manifest().traps;
-    const auto trap = std::ranges::find(traps, found, &spirv::Trap::code);
-    const std::string message = trap != traps.end() ? trap->message : "trap " + std::to_string(found);
-    errors.push_back(
-        std::make_exception_ptr(Error(ErrorKind::kernel, "a work-item of " + code->title() + " stopped: " + message)));
+    if (found != 0) errors.push_back(std::make_exception_ptr(Error(ErrorKind::kernel, describe_trap(*code, found))));
   }
   return errors;
 }

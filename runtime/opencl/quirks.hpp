@@ -18,6 +18,10 @@ inline bool is_intel_cpu(const Capabilities& device) {
 
 inline bool is_oclgrind(const Capabilities& device) { return device.platform_name == "Oclgrind"; }
 
+inline bool is_rusticl(const Capabilities& device) { return device.platform_name == "rusticl"; }
+
+inline bool is_llvmpipe(const Capabilities& device) { return device.name.starts_with("llvmpipe"); }
+
 /// PoCL 7.0 and 7.1 repeat a load after a barrier instead of keeping its value, though memory has changed since.
 /// Only the variable POCL_PREGION_VALUE_REMAT turns that off; other versions take no harm from it.
 inline bool repeats_loads_after_barriers(const PlatformDescription& platform) { return is_pocl(platform.name); }
@@ -44,6 +48,9 @@ inline bool cannot_run_optimised_code(const Capabilities& device) { return is_oc
 /// Oclgrind takes the plain load that starts a compare-exchange loop for a race.
 inline bool reports_harmless_races(const Capabilities& device) { return is_oclgrind(device); }
 
+/// Oclgrind multiplies by pi before it reduces the argument of sinpi, cospi and tanpi, which spoils results near zero.
+inline bool has_inexact_pi_functions(const Capabilities& device) { return is_oclgrind(device); }
+
 /// Each call of Oclgrind uses a thread-local object, which an exit destroys before it runs any static destructor.
 inline bool ends_with_main_thread(const Capabilities& device) { return is_oclgrind(device); }
 
@@ -51,6 +58,22 @@ inline bool ends_with_main_thread(const Capabilities& device) { return is_oclgri
 inline bool is_not_thread_safe(const Capabilities& device) { return is_oclgrind(device); }
 
 /// Rusticl 22.3's clFinish waits only for commands that have not been flushed yet. Later versions take no harm.
-inline bool finishes_only_unflushed_work(const Capabilities& device) { return device.platform_name == "rusticl"; }
+inline bool finishes_only_unflushed_work(const Capabilities& device) { return is_rusticl(device); }
+
+/// Rusticl's first versions give the same four numbers for every command's times, and no resolution for their timer.
+inline bool invents_profiling_times(const Capabilities& device) {
+  return is_rusticl(device) && device.timer_resolution == 0;
+}
+
+/// Rusticl 22.3 answers 32 for every kernel's largest work-group. llvmpipe runs any kernel at the device's largest.
+inline bool understates_group_size(const Capabilities& device) { return is_llvmpipe(device); }
+
+/// llvmpipe 22.3 waits at a fence as at a barrier, and drops the rest of a work-group that meets more fences than its
+/// first work-items. Its atomics are all sequentially consistent.
+inline bool takes_fences_for_barriers(const Capabilities& device) { return is_llvmpipe(device); }
+
+/// llvmpipe gives all loops of a few neighbouring work-items 65,535 turns between them. After that, each loop ends with
+/// its first turn, and nothing reports it.
+inline bool limits_loop_turns(const Capabilities& device) { return is_llvmpipe(device); }
 
 } // namespace spoke::opencl::quirks

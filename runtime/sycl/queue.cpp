@@ -63,7 +63,7 @@ QueueState::QueueState(sycl::context owner, core::Device& device, const sycl::as
 
 QueueState::~QueueState() {
   try {
-    core->report_errors();
+    core->report_last_errors();
   } catch (...) {
     print_error("asynchronous error of a queue that was being destroyed", std::current_exception());
   }

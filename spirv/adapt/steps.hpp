@@ -8,6 +8,8 @@ namespace spoke::spirv {
 
 /// Throws if the module computes in a type that the device lacks.
 void check_types(Module& module, const Target& target);
+/// Has each work-item check at its end that the driver has not cut its loops short, if the target may.
+void report_cut_loops(Module& module, const Target& target);
 /// Gives each global pointer parameter an offset, if the variant says so. Throws if the kernel could tell that the
 /// device's addresses are not the host's.
 void add_pointer_offsets(Module& module, const Target& target);
@@ -20,10 +22,14 @@ void replace_shuffles(Module& module, const Target& target);
 void require_sub_group_size(Module& module, const Target& target);
 /// Keeps a driver from reading a sub-group barrier as OpenCL 1.2's barrier, which is the whole work-group's.
 void mark_sub_group_barriers(Module& module, const Target& target);
+/// Computes sinpi, cospi and tanpi from sinpi of at most a half, if the device's are inexact beyond that.
+void reduce_pi_arguments(Module& module, const Target& target);
 /// Turns atomics that the device lacks into integer ones, by a compare-exchange loop where needed.
 void expand_atomics(Module& module, const Target& target);
 /// Narrows scopes to those of the device, and on OpenCL 1.2 leaves only relaxed read-modify-writes and fences.
 void relax_atomics(Module& module, const Target& target);
+/// Removes fences, if the target's are broken, and makes the accesses that they ordered volatile.
+void replace_fences(Module& module, const Target& target);
 /// Replaces the global id by group id * group size + local id, if the target says so.
 void compose_global_ids(Module& module, const Target& target);
 /// Tells the driver that ids and sizes fit in 31 bits, if the variant says so.

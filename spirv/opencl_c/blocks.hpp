@@ -22,4 +22,7 @@ std::vector<WrittenBlock> write_blocks(Context& context, const ControlFlow& flow
 /// Writes each block exactly once, so that no barrier is duplicated, and uses goto for any edge that does not nest.
 Statements nest_blocks(const ControlFlow& flow, std::vector<WrittenBlock> blocks);
 
+/// Lets small loops do several turns' work in one.
+void unroll_loops(Statements& body);
+
 } // namespace spoke::spirv::opencl_c
