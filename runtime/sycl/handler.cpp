@@ -74,7 +74,8 @@ device_limits reduction_hook::limits(const sycl::handler& group) {
   return {.is_cpu = can.type == core::DeviceType::cpu,
           .compute_units = can.compute_units,
           .max_group_size = can.max_group_size,
-          .free_local_bytes = can.local_bytes - std::min<std::size_t>(can.local_bytes, group_of(group).local_bytes())};
+          .free_local_bytes = can.local_bytes - std::min<std::size_t>(can.local_bytes, group_of(group).local_bytes()),
+          .vector_lanes = can.native_widths.of_int};
 }
 
 std::size_t reduction_hook::max_group_size(const sycl::handler& group, device_code* code) {

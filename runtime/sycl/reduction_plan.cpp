@@ -7,7 +7,6 @@
 namespace spoke::detail {
 namespace {
 
-constexpr std::size_t cpu_lanes = 16;
 constexpr std::size_t gpu_lanes = 256;
 // If the driver does not vectorise, each lane walks the group's run in turn, so a run should stay in the cache.
 constexpr std::size_t cpu_run_elements = 16384;
@@ -20,6 +19,8 @@ std::size_t divide_up(std::size_t total, std::size_t part) { return total / part
 
 std::size_t lanes_for(const device_limits& limits, const reduction_needs& needs) {
   const std::size_t slots = limits.free_local_bytes / std::max<std::size_t>(needs.bytes_per_item, 8);
+  // A driver runs a wider group one vector after another, and so would pass over the run several times.
+  const std::size_t cpu_lanes = std::clamp<std::size_t>(limits.vector_lanes, 4, 16);
   // The group's result takes a slot too.
   const std::size_t lanes =
       std::min({limits.is_cpu ? cpu_lanes : gpu_lanes, limits.max_group_size, std::max<std::size_t>(slots, 2) - 1});

@@ -8,8 +8,8 @@ using namespace spoke::detail;
 
 namespace {
 
-constexpr device_limits cpu{true, 8, 8192, 32768};
-constexpr device_limits gpu{false, 80, 1024, 49152};
+constexpr device_limits cpu{true, 8, 8192, 32768, 16};
+constexpr device_limits gpu{false, 80, 1024, 49152, 1};
 constexpr reduction_needs one_float{4, 4};
 
 } // namespace

@@ -19,6 +19,8 @@ struct device_limits {
   std::size_t max_group_size;
   /// What the group's local accessors and reservations have left.
   std::size_t free_local_bytes;
+  /// How many ints one of a CPU's vector registers holds.
+  std::size_t vector_lanes;
 };
 
 struct SPOKE_API reduction_hook {

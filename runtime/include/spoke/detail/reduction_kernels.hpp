@@ -154,11 +154,15 @@ template <int Dimensions, class Column> struct range_reduction_invoker {
     const auto width = static_cast<Column>(closure.extent[Dimensions - 1]);
     const auto step = static_cast<Column>(lanes);
     const auto end = static_cast<Column>(first_tile + tiles) * step;
-    for (Column start = static_cast<Column>(first_tile) * step; start < end; start += step) {
-      const Column column = start + static_cast<Column>(lane);
+    const auto visit = [&](Column column) {
       point[Dimensions - 1] = static_cast<std::size_t>(column);
-      if (column < width) call_with_item(closure.kernel, point, closure.extent, reducers...);
-    }
+      call_with_item(closure.kernel, point, closure.extent, reducers...);
+    };
+    // Only a row's last tile can be short. A check in the others would make a CPU mask all its loads.
+    Column start = static_cast<Column>(first_tile) * step;
+    for (const Column whole = std::min<Column>(end, width / step * step); start < whole; start += step)
+      visit(start + static_cast<Column>(lane));
+    if (start < end && start + static_cast<Column>(lane) < width) visit(start + static_cast<Column>(lane));
   }
 };
 
