@@ -34,6 +34,7 @@ constexpr Step steps[] = {
     {"require_sub_group_size", require_sub_group_size},
     {"mark_sub_group_barriers", mark_sub_group_barriers},
     {"reduce_pi_arguments", reduce_pi_arguments},
+    {"expose_accesses", expose_accesses},
     {"expand_atomics", expand_atomics},
     // After the steps that make atomics and fences.
     {"relax_atomics", relax_atomics},

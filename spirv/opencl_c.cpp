@@ -2,6 +2,7 @@
 #include "spirv/opencl_c.hpp"
 
 #include "spirv/opencl_c/blocks.hpp"
+#include "spirv/opencl_c/vendor_functions.hpp"
 
 #include <algorithm>
 
@@ -141,7 +142,9 @@ std::string write_preamble(Program& program) {
   std::string text = "#pragma OPENCL FP_CONTRACT OFF\n";
   for (const std::string& extension : program.extensions)
     text += "#pragma OPENCL EXTENSION " + extension + " : enable\n";
-  return program.uses_assume ? text + assume_macro : text;
+  if (program.uses_assume) text += assume_macro;
+  for (const FastPath path : program.fast_paths) text += vendor_functions(path);
+  return text;
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 // What a device offers and which variant of a kernel is wanted. The defaults are plain OpenCL C 1.2.
 #pragma once
 
+#include "spirv/fast_path.hpp"
+
 #include <cstdint>
 #include <vector>
 
@@ -22,7 +24,8 @@ inline constexpr std::uint32_t most_loop_copies = 8;
 struct Target {
   /// The newest SPIR-V that the driver takes, as in a module's header (1.2 is 0x10200). Zero means the source route.
   std::uint32_t spirv_version = 0;
-  /// The newest OpenCL C that the driver takes: 120, 200 or 300. Only sub-groups ever need more than 120.
+  /// The newest OpenCL C that the driver takes: 120, 200 or 300. Only sub-groups and `explicit_atomics` need more than
+  /// 120.
   std::uint32_t opencl_c_version = 120;
 
   bool fp64 = false;
@@ -39,11 +42,14 @@ struct Target {
   /// cl_intel_required_subgroup_size.
   bool can_require_sub_group_size = false;
 
+  /// Those that a probe has shown to work. None on the SPIR-V route.
+  FastPaths fast_paths{};
+  /// Ordered atomics and fences take the scope of all devices and the host too. Otherwise that means the device.
+  bool system_scope_atomics = false;
+
   // These matter on the SPIR-V route only.
   /// Atomics and fences take every order, and scopes up to the device, as in OpenCL 2.0.
   bool ordered_atomics = false;
-  /// They take the scope of all devices and the host too. Otherwise that means the device.
-  bool system_scope_atomics = false;
   FloatAtomics fp32_atomics{};
   FloatAtomics fp64_atomics{};
   /// cl_khr_spirv_no_integer_wrap_decoration.
@@ -79,7 +85,9 @@ struct Target {
   bool source_lines = false;
 
   bool takes_spirv() const { return spirv_version != 0; }
-  bool has_sub_groups() const { return khr_sub_groups || intel_sub_groups; }
+  bool takes(FastPath path) const { return fast_paths.contains(path); }
+  bool has_sub_groups() const { return khr_sub_groups || intel_sub_groups || takes(FastPath::ptx_warps); }
+  bool has_orders() const { return takes_spirv() ? ordered_atomics : takes(FastPath::explicit_atomics); }
   bool operator==(const Target&) const = default;
 };
 

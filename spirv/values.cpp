@@ -22,6 +22,21 @@ bool is_atomic(Op op) {
          op == Op::OpAtomicFMaxEXT;
 }
 
+bool is_opencl_12_atomic(const Module& module, const Instruction& atomic) {
+  const bool compares = atomic.op == Op::OpAtomicCompareExchange || atomic.op == Op::OpAtomicCompareExchangeWeak;
+  return atomic.op != Op::OpAtomicLoad && atomic.op != Op::OpAtomicStore &&
+         scope_of(module, atomic.id(1)) != spv::Scope::CrossDevice && is_relaxed(module, atomic.id(2)) &&
+         (!compares || is_relaxed(module, atomic.id(3)));
+}
+
+bool is_relaxed(const Module& module, Id semantics) {
+  using enum spv::MemorySemanticsMask;
+  const auto orders = static_cast<Word>(Acquire | Release | AcquireRelease | SequentiallyConsistent);
+  return (module.constant_bits(semantics).value_or(orders) & orders) == 0;
+}
+
+bool is_shuffle(Op op) { return op == Op::OpGroupNonUniformShuffle || op == Op::OpGroupNonUniformShuffleXor; }
+
 bool is_group_operation(Op op) {
   return (op >= Op::OpGroupAsyncCopy && op <= Op::OpGroupSMax) ||
          (op >= Op::OpGroupNonUniformElect && op <= Op::OpGroupNonUniformQuadSwap);
@@ -31,6 +46,8 @@ spv::Scope scope_of(const Module& module, Id scope) {
   const auto bits = module.constant_bits(scope);
   return bits ? spv::Scope{static_cast<Word>(*bits)} : spv::Scope::CrossDevice;
 }
+
+bool leaves_work_group(spv::Scope scope) { return scope == spv::Scope::Device || scope == spv::Scope::CrossDevice; }
 
 bool is_pure(const Instruction& instruction, const Module& module, const ValueTypes& types) {
   using enum Op;

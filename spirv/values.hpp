@@ -19,10 +19,16 @@ private:
 };
 
 bool is_atomic(Op op);
+/// A read-modify-write that needs no order, and no scope beyond the device.
+bool is_opencl_12_atomic(const Module& module, const Instruction& atomic);
+/// Whether an operand of memory semantics is constant and names no order.
+bool is_relaxed(const Module& module, Id semantics);
+bool is_shuffle(Op op);
 /// A collective operation whose first operand is its scope.
 bool is_group_operation(Op op);
 /// The value of a scope operand. One that is not constant counts as the widest.
 spv::Scope scope_of(const Module& module, Id scope);
+bool leaves_work_group(spv::Scope scope);
 /// Whether the result follows from the operands alone and nothing else happens.
 bool is_pure(const Instruction& instruction, const Module& module, const ValueTypes& types);
 /// Whether an OpLoad, OpStore or copy is marked Volatile.

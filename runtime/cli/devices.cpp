@@ -1,7 +1,7 @@
 // `spoke devices`.
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/report.hpp"
-#include "runtime/core/device.hpp"
+#include "runtime/core/fast_paths.hpp"
 
 #include <iostream>
 
@@ -46,6 +46,21 @@ std::string describe_sub_groups(const core::Device& device) {
   return text;
 }
 
+std::string describe_fast_paths(const core::Device& device) {
+  std::string text;
+  for (const core::FastPath path : core::candidate_fast_paths(device.capabilities(), device.route())) {
+    text.append(text.empty() ? "" : ", ").append(name_of(path));
+    try {
+      constexpr std::array remarks{" (unused: no sub-groups)", "", " (unused: the compiler refused the probe)",
+                                   " (unused: the probe gave wrong results)"};
+      text += remarks.at(static_cast<std::size_t>(verdict_on(device, path)));
+    } catch (const core::Error& error) {
+      text += std::string(" (unknown, since ") + error.what() + ")";
+    }
+  }
+  return text.empty() ? "none" : text;
+}
+
 } // namespace
 
 void print_device(const core::Device& device, bool is_default) {
@@ -60,6 +75,7 @@ void print_device(const core::Device& device, bool is_default) {
             << "   work-groups  up to " << has.max_group_size << " work-items and " << describe_bytes(has.local_bytes)
             << " of local memory\n"
             << "   sub-groups   " << describe_sub_groups(device) << '\n'
+            << "   fast paths   " << describe_fast_paths(device) << '\n'
             << "   features     " << describe_features(has) << '\n';
   if (has.restriction != opencl::Restriction::none)
     std::cout << "   restricted   to " << name_of(has.restriction) << " by SPOKE_RESTRICT\n";

@@ -42,7 +42,7 @@ void VendorCode::add(spirv::LinkedKernel kernel, const std::string& title) {
   const spirv::Target target = core::variant_target(kernel.manifest, device_, {.pointer_offsets = on_buffers});
   core::DriverInput input;
   try {
-    input = core::translate(std::move(kernel), target);
+    input = core::translate(std::move(kernel), device_, target);
   } catch (const spirv::Error& error) {
     if (error.kind() != spirv::Error::Kind::unsupported) throw;
     return leave_out(title, error.what());

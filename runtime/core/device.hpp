@@ -42,9 +42,11 @@ public:
   /// Passes the device over instead of throwing: for good, and with a warning, if there are others.
   bool opens();
 
-  /// The sub-group sizes that kernels can have: {1} unless the driver's own pass a probe.
+  /// The sub-group sizes that kernels can have: {1} unless the driver's own, or NVIDIA's warps, pass a probe.
   /// The first call on a machine builds and runs that probe, so ask only when the answer is needed.
-  const std::vector<std::size_t>& sub_group_sizes() const override;
+  std::vector<std::size_t> sub_group_sizes() const override;
+  /// This too runs a probe at first.
+  bool takes(spirv::FastPath path) const override;
 
 private:
   Platform& platform_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/opencl/capabilities.hpp"
+#include "spirv/fast_path.hpp"
 
 #include <vector>
 
@@ -23,7 +24,9 @@ public:
   virtual const Capabilities& capabilities() const = 0;
   virtual Route route() const = 0;
   /// The sub-group sizes that kernels can have, in rising order; {1} if the driver has none that work.
-  virtual const std::vector<std::size_t>& sub_group_sizes() const = 0;
+  virtual std::vector<std::size_t> sub_group_sizes() const = 0;
+  /// Whether the path is offered and works.
+  virtual bool takes(spirv::FastPath path) const = 0;
   bool has_native_sub_groups() const { return sub_group_sizes().back() > 1; }
 };
 

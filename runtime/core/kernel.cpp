@@ -33,7 +33,7 @@ spirv::LinkedKernel link(const device_code& kernel) {
   return spirv::link(images.front(), std::span(images).subspan(1));
 }
 
-/// The rest of the target follows from the device and the images.
+/// The rest of the target follows from the device and the images, or changes no result.
 std::string cache_key(const device_code& code, const Device& device, const spirv::Target& target) {
   std::string key = cache_key_for(device.capabilities()) + name_of(device.route());
   if (target.narrow_ids) key += " narrow";
@@ -133,7 +133,7 @@ opencl::Kernel KernelCode::build(const Device& device, Variant variant) const {
 
   const TraceSpan span(
       "build", [&] { return manifest_.name + " by the " + (target.takes_spirv() ? "spirv" : "source") + " route"; });
-  const DriverInput input = translate(link(code_), target);
+  const DriverInput input = translate(link(code_), device, target);
   const std::string options =
       common_options(device.capabilities()) + (input.options.empty() ? "" : " " + input.options);
   const auto program = target.takes_spirv() ? opencl::Program::from_spirv(device.driver(), input.words, options)

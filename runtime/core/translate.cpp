@@ -36,8 +36,7 @@ spirv::Target target_for(const Capabilities& device, Route route) {
   target.int64_extended_atomics = device.has_extension("cl_khr_int64_extended_atomics");
 
   namespace ordering = opencl::ordering;
-  constexpr std::uint64_t all_orders = ordering::acq_rel | ordering::seq_cst | ordering::device;
-  target.ordered_atomics = (device.atomic_capabilities & device.fence_capabilities & all_orders) == all_orders;
+  target.ordered_atomics = device.has_ordered_atomics();
   target.system_scope_atomics = (device.atomic_capabilities & device.fence_capabilities & ordering::all_devices) != 0;
   target.fp32_atomics = {device.fp32_atomic_add, device.fp32_atomic_min_max};
   target.fp64_atomics = {device.fp64_atomic_add, device.fp64_atomic_min_max};
@@ -67,6 +66,7 @@ spirv::Target variant_target(const spirv::Manifest& manifest, const DeviceModel&
   target.sub_group_size = manifest.required_sub_group_size;
   const bool wants_sub_groups = manifest.has(spirv::Feature::sub_groups) || target.sub_group_size != 0;
   if (wants_sub_groups && target.sub_group_size != 1 && device.has_native_sub_groups()) {
+    if (device.takes(spirv::FastPath::ptx_warps)) target.fast_paths.insert(spirv::FastPath::ptx_warps);
     target.khr_sub_groups = has.has_extension("cl_khr_subgroups") || has.has_c_feature("__opencl_c_subgroups");
     target.intel_sub_groups = has.has_extension("cl_intel_subgroups");
     target.khr_sub_group_shuffle = has.has_extension("cl_khr_subgroup_shuffle");
@@ -106,6 +106,12 @@ std::string missing_feature(const spirv::Manifest& manifest, const DeviceModel& 
       return "work-groups of " + describe_extents({required[0], required[1], required[2]}, 3);
   }
   return "";
+}
+
+DriverInput translate(spirv::LinkedKernel kernel, const DeviceModel& device, spirv::Target target) {
+  for (const spirv::FastPath path : spirv::useful_fast_paths(kernel.module))
+    if (device.takes(path)) target.fast_paths.insert(path);
+  return translate(std::move(kernel), target);
 }
 
 DriverInput translate(spirv::LinkedKernel kernel, const spirv::Target& target) {

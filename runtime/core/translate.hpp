@@ -7,7 +7,7 @@
 
 namespace spoke::core {
 
-/// What the device offers by that route. Sub-groups and the variant are left unset.
+/// What the device offers by that route. Sub-groups, fast paths and the variant are left unset.
 spirv::Target target_for(const Capabilities& device, Route route);
 
 /// See spirv::Target.
@@ -39,5 +39,7 @@ struct DriverInput {
 
 /// Throws spirv::Error.
 DriverInput translate(spirv::LinkedKernel kernel, const spirv::Target& target);
+/// The same, with those of the device's fast paths that the kernel can use.
+DriverInput translate(spirv::LinkedKernel kernel, const DeviceModel& device, spirv::Target target);
 
 } // namespace spoke::core

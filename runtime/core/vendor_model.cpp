@@ -2,6 +2,7 @@
 #include "runtime/core/vendor_model.hpp"
 
 #include "runtime/core/device_choice.hpp"
+#include "runtime/core/fast_paths.hpp"
 #include "runtime/opencl/restriction.hpp"
 
 namespace spoke::core {
@@ -38,6 +39,7 @@ Capabilities gpu_with_everything() {
 
 /// Those of any of the vendor's models.
 std::vector<std::size_t> sub_group_sizes_of(Restriction vendor) {
+  if (vendor == Restriction::nvidia) return {spirv::warp_size};
   if (vendor == Restriction::amd) return {32, 64};
   if (vendor == Restriction::intel_laptop) return {8, 16, 32};
   return {1};
@@ -47,7 +49,11 @@ std::vector<std::size_t> sub_group_sizes_of(Restriction vendor) {
 
 VendorModel::VendorModel(Restriction vendor, std::optional<Route> route, bool passes_probes)
     : capabilities_(opencl::restricted(gpu_with_everything(), vendor)), route_(route_for(capabilities_, route)) {
-  if (passes_probes) sub_group_sizes_ = sub_group_sizes_of(vendor);
+  if (vendor == Restriction::nvidia) capabilities_.dialect = opencl::Dialect::ptx;
+  if (vendor == Restriction::amd) capabilities_.dialect = opencl::Dialect::amdgcn;
+  if (!passes_probes) return;
+  sub_group_sizes_ = sub_group_sizes_of(vendor);
+  fast_paths_ = candidate_fast_paths(capabilities_, route_);
 }
 
 } // namespace spoke::core

@@ -15,12 +15,14 @@ public:
 
   const Capabilities& capabilities() const override { return capabilities_; }
   Route route() const override { return route_; }
-  const std::vector<std::size_t>& sub_group_sizes() const override { return sub_group_sizes_; }
+  std::vector<std::size_t> sub_group_sizes() const override { return sub_group_sizes_; }
+  bool takes(spirv::FastPath path) const override { return fast_paths_.contains(path); }
 
 private:
   Capabilities capabilities_;
   Route route_;
   std::vector<std::size_t> sub_group_sizes_{1};
+  spirv::FastPaths fast_paths_;
 };
 
 } // namespace spoke::core

@@ -86,6 +86,8 @@ void read_languages(const Queries& ask, Capabilities& c) {
     for (const auto& entry : ask.list<cl_name_version>(CL_DEVICE_OPENCL_C_FEATURES))
       c.c_features.emplace_back(entry.name);
   }
+  if (c.has_extension("cl_nv_device_attribute_query")) c.dialect = Dialect::ptx;
+  if (c.has_extension("cl_amd_device_attribute_query")) c.dialect = Dialect::amdgcn;
   if (c.opencl_version >= 210 || c.has_extension("cl_khr_il_program"))
     for (const std::string& language : split_words(ask.text(CL_DEVICE_IL_VERSION)))
       if (language.starts_with("SPIR-V_")) c.spirv_version = std::max(c.spirv_version, parse_version(language));

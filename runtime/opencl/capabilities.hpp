@@ -15,6 +15,9 @@ enum class DeviceType : std::uint8_t { cpu, gpu, accelerator, custom };
 /// How memory behind pointers is provided, from best to worst.
 enum class PointerMemory : std::uint8_t { usm, fine_svm, coarse_svm, buffers };
 
+/// What the driver's compiler takes inside OpenCL C: NVIDIA's inline PTX, or AMD's builtins.
+enum class Dialect : std::uint8_t { none, ptx, amdgcn };
+
 /// The driver that a record has been cut down to.
 enum class Restriction : std::uint8_t { none, nvidia, amd, intel_laptop, cl12 };
 
@@ -50,6 +53,7 @@ struct Capabilities {
   unsigned opencl_version = 0, opencl_c_version = 0, spirv_version = 0;
   /// Optional features of OpenCL C 3.0, such as __opencl_c_subgroups.
   std::vector<std::string> c_features;
+  Dialect dialect = Dialect::none;
   bool available = false, has_compiler = false, has_linker = false, little_endian = true, error_correction = false;
   std::uint32_t address_bits = 0, compute_units = 0, clock_mhz = 0;
   std::size_t timer_resolution = 0, printf_buffer_bytes = 0;
@@ -91,6 +95,11 @@ struct Capabilities {
   bool is_host() const { return type == DeviceType::cpu && system_pointers; }
   /// Host and shared allocations belong to the host or to the device at any time, and Spoke hands them over.
   bool migrates_memory() const { return pointer_memory >= PointerMemory::coarse_svm; }
+  /// Atomics and fences take every order, and scopes up to the device.
+  bool has_ordered_atomics() const {
+    constexpr std::uint64_t all = ordering::acq_rel | ordering::seq_cst | ordering::device;
+    return (atomic_capabilities & fence_capabilities & all) == all;
+  }
   bool has_extension(std::string_view extension) const;
   bool has_c_feature(std::string_view feature) const;
 };

@@ -88,6 +88,12 @@ std::vector<unsigned char> Program::binary() const {
   return std::move(binaries[ours]);
 }
 
+bool is_refusal_to_build(const Error& error) {
+  // NVIDIA's driver reports PTX that does not assemble as an invalid binary.
+  return error.status() == CL_BUILD_PROGRAM_FAILURE || error.status() == CL_INVALID_BUILD_OPTIONS ||
+         error.status() == CL_INVALID_BINARY;
+}
+
 Kernel::Kernel(Program program, const std::string& name)
     : program_(std::move(program)), memory_(&program_.device_->memory()) {
   const DriverTurn turn;

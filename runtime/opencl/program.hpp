@@ -1,6 +1,7 @@
 // Builds programs, and holds a kernel with the arguments last set on it.
 #pragma once
 
+#include "runtime/opencl/error.hpp"
 #include "runtime/opencl/handles.hpp"
 
 #include <cstdint>
@@ -31,6 +32,9 @@ private:
   Device* device_;
   std::shared_ptr<_cl_program> handle_;
 };
+
+/// Whether the compiler found fault with the source or the options, rather than failing itself.
+bool is_refusal_to_build(const Error& error);
 
 /// Not thread safe. Setting an argument to the value that it has does not reach the driver.
 class Kernel {

@@ -131,6 +131,8 @@ Capabilities restricted(Capabilities device, Restriction restriction) {
   case Restriction::intel_laptop: as_intel_laptop(device); break;
   case Restriction::cl12: as_opencl_12(device); break;
   }
+  if (restriction != (device.dialect == Dialect::ptx ? Restriction::nvidia : Restriction::amd))
+    device.dialect = Dialect::none;
   device.restriction = restriction;
   device.native_kernels = false;
   return device;

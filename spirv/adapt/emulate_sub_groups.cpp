@@ -1,47 +1,15 @@
-// Sub-groups of one work-item.
+// Sub-groups for a driver that has none: runs of linear ids, either of one work-item or of one warp.
 #include "spirv/adapt/steps.hpp"
 #include "spirv/edit/rewrite.hpp"
+
+#include <spirv/unified1/OpenCL.std.h>
 
 namespace spoke::spirv {
 namespace {
 
 using enum Op;
 using spv::BuiltIn;
-
-Id read_dimension(Rewriter& rewriter, BuiltIn builtin, Word dimension) {
-  Module& module = rewriter.module();
-  const Id variable = module.builtin_variable(builtin);
-  const Id vector = rewriter.emit(OpLoad, module.pointee(module.global(variable).type), {variable});
-  const Id wide = rewriter.emit(OpCompositeExtract, module.int_type(64), {vector, dimension});
-  return rewriter.emit(OpUConvert, module.int_type(32), {wide});
-}
-
-/// Nothing if the builtin is not about sub-groups.
-Id builtin_value(Rewriter& rewriter, BuiltIn builtin) {
-  Module& module = rewriter.module();
-  const Id u32 = module.int_type(32);
-  switch (builtin) {
-  case BuiltIn::SubgroupSize:
-  case BuiltIn::SubgroupMaxSize: return module.u32(1);
-  case BuiltIn::SubgroupLocalInvocationId: return module.u32(0);
-  case BuiltIn::NumSubgroups:
-  case BuiltIn::NumEnqueuedSubgroups: {
-    Id count = read_dimension(rewriter, BuiltIn::WorkgroupSize, 0);
-    for (const Word dimension : {1U, 2U})
-      count = rewriter.emit(OpIMul, u32, {count, read_dimension(rewriter, BuiltIn::WorkgroupSize, dimension)});
-    return count;
-  }
-  case BuiltIn::SubgroupId: {
-    Id index = read_dimension(rewriter, BuiltIn::LocalInvocationId, 2);
-    for (const Word dimension : {1U, 0U}) {
-      index = rewriter.emit(OpIMul, u32, {index, read_dimension(rewriter, BuiltIn::WorkgroupSize, dimension)});
-      index = rewriter.emit(OpIAdd, u32, {index, read_dimension(rewriter, BuiltIn::LocalInvocationId, dimension)});
-    }
-    return index;
-  }
-  default: return {};
-  }
-}
+using spv::GroupOperation;
 
 Id identity_of(Module& module, Op op, Id type) {
   const Word bits = module.bits(type);
@@ -57,42 +25,159 @@ Id identity_of(Module& module, Op op, Id type) {
   }
 }
 
-Id operation_value(Module& module, const Instruction& operation) {
-  const Op op = operation.op;
-  if (op == OpGroupAll || op == OpGroupAny || op == OpGroupBroadcast || op == OpGroupNonUniformShuffle ||
-      op == OpGroupNonUniformShuffleXor)
-    return operation.id(1);
-  if (op < OpGroupIAdd || op > OpGroupSMax)
-    throw Error(Error::Kind::unsupported, "Spoke cannot run " + name_of(op) + " on a device without sub-groups");
-  const bool exclusive = spv::GroupOperation{operation.word(1)} == spv::GroupOperation::ExclusiveScan;
-  return exclusive ? identity_of(module, op, operation.type) : operation.id(2);
-}
+/// Rewrites one instruction.
+class SubGroups {
+public:
+  SubGroups(Rewriter& rewriter, Word lanes) : code_(rewriter), module_(rewriter.module()), lanes_(lanes) {}
 
-bool emulate(Rewriter& rewriter, const Instruction& instruction) {
-  Module& module = rewriter.module();
-  const auto has_sub_group_scope = [&] { return scope_of(module, instruction.id(0)) == spv::Scope::Subgroup; };
-  if (instruction.op == OpControlBarrier && has_sub_group_scope()) {
-    const spv::Scope memory = scope_of(module, instruction.id(1));
-    if (memory != spv::Scope::Subgroup && memory != spv::Scope::Invocation)
-      rewriter.emit_void(OpMemoryBarrier, {instruction.id(1), instruction.id(2)});
-    return true;
+  bool rewrite(const Instruction& instruction) {
+    const Op op = instruction.op;
+    const auto has_sub_group_scope = [&] { return scope_of(module_, instruction.id(0)) == spv::Scope::Subgroup; };
+    if (op == OpControlBarrier && has_sub_group_scope() && lanes_ == 1) {
+      const spv::Scope memory = scope_of(module_, instruction.id(1));
+      if (memory != spv::Scope::Subgroup && memory != spv::Scope::Invocation)
+        code_.emit_void(OpMemoryBarrier, {instruction.id(1), instruction.id(2)});
+      return true;
+    }
+    Id value;
+    if (op == OpLoad) {
+      if (const auto builtin = module_.builtin_of(instruction.id(0))) value = builtin_value(*builtin);
+    } else if (is_group_operation(op) && has_sub_group_scope()) {
+      value = operation_value(instruction);
+    } else if (op == OpSubgroupShuffleINTEL) {
+      value = shuffle(instruction.type, instruction.id(0), instruction.id(1));
+    }
+    if (value) code_.forward(instruction, value);
+    return static_cast<bool>(value);
   }
-  Id value;
-  if (instruction.op == OpLoad) {
-    if (const auto builtin = module.builtin_of(instruction.id(0))) value = builtin_value(rewriter, *builtin);
-  } else if (is_group_operation(instruction.op) && has_sub_group_scope()) {
-    value = operation_value(module, instruction);
-  } else if (instruction.op == OpSubgroupShuffleINTEL) {
-    value = instruction.id(0);
+
+private:
+  Id u32() { return module_.int_type(32); }
+  Id compute(Op op, Id left, Id right) { return code_.emit(op, u32(), {left, right}); }
+  Id compare(Op op, Id left, Id right) { return code_.emit(op, module_.bool_type(), {left, right}); }
+
+  Id read(BuiltIn builtin, Word dimension) {
+    const Id variable = module_.builtin_variable(builtin);
+    const Id vector = code_.emit(OpLoad, module_.pointee(module_.global(variable).type), {variable});
+    return code_.emit(OpUConvert, u32(), {code_.emit(OpCompositeExtract, module_.int_type(64), {vector, dimension})});
   }
-  if (value) rewriter.forward(instruction, value);
-  return static_cast<bool>(value);
-}
+
+  Id work_items() {
+    Id count = read(BuiltIn::WorkgroupSize, 0);
+    for (const Word dimension : {1U, 2U}) count = compute(OpIMul, count, read(BuiltIn::WorkgroupSize, dimension));
+    return count;
+  }
+
+  Id linear_id() {
+    Id index = read(BuiltIn::LocalInvocationId, 2);
+    for (const Word dimension : {1U, 0U}) {
+      index = compute(OpIMul, index, read(BuiltIn::WorkgroupSize, dimension));
+      index = compute(OpIAdd, index, read(BuiltIn::LocalInvocationId, dimension));
+    }
+    return index;
+  }
+
+  Id in_sub_groups(Id count) { return lanes_ == 1 ? count : compute(OpUDiv, count, module_.u32(lanes_)); }
+  Id lane() { return lanes_ == 1 ? module_.u32(0) : compute(OpBitwiseAnd, linear_id(), module_.u32(lanes_ - 1)); }
+
+  /// A work-group's last sub-group may be short.
+  Id size() {
+    if (lanes_ == 1) return module_.u32(1);
+    const Id first = compute(OpBitwiseAnd, linear_id(), module_.u32(~(lanes_ - 1)));
+    return code_.opencl_std(OpenCLLIB::UMin, u32(), {compute(OpISub, work_items(), first), module_.u32(lanes_)});
+  }
+
+  /// Nothing if the builtin is not about sub-groups.
+  Id builtin_value(BuiltIn builtin) {
+    switch (builtin) {
+    case BuiltIn::SubgroupSize: return size();
+    case BuiltIn::SubgroupMaxSize: return module_.u32(lanes_);
+    case BuiltIn::SubgroupLocalInvocationId: return lane();
+    case BuiltIn::NumSubgroups:
+    case BuiltIn::NumEnqueuedSubgroups:
+      return lanes_ == 1 ? work_items() : in_sub_groups(compute(OpIAdd, work_items(), module_.u32(lanes_ - 1)));
+    case BuiltIn::SubgroupId: return in_sub_groups(linear_id());
+    default: return {};
+    }
+  }
+
+  Id shuffle(Id type, Id value, Id source) {
+    if (lanes_ == 1) return value;
+    return code_.emit(OpGroupNonUniformShuffle, type,
+                      {module_.u32(static_cast<Word>(spv::Scope::Subgroup)), value, source});
+  }
+
+  Id combine(const Instruction& fold, Id left, Id right) {
+    const Operands operands{left, right};
+    switch (fold.op) {
+    case OpGroupIAdd: return code_.emit(OpIAdd, fold.type, operands);
+    case OpGroupFAdd: return code_.emit(OpFAdd, fold.type, operands);
+    case OpGroupFMin: return code_.opencl_std(OpenCLLIB::Fmin, fold.type, operands);
+    case OpGroupUMin: return code_.opencl_std(OpenCLLIB::UMin, fold.type, operands);
+    case OpGroupSMin: return code_.opencl_std(OpenCLLIB::SMin, fold.type, operands);
+    case OpGroupFMax: return code_.opencl_std(OpenCLLIB::Fmax, fold.type, operands);
+    case OpGroupUMax: return code_.opencl_std(OpenCLLIB::UMax, fold.type, operands);
+    default: return code_.opencl_std(OpenCLLIB::SMax, fold.type, operands);
+    }
+  }
+
+  /// A scan reads only lower lanes, so it is right in a short sub-group too, and its last lane holds the reduction.
+  Id fold_value(const Instruction& fold) {
+    const GroupOperation kind{fold.word(1)};
+    if (lanes_ == 1)
+      return kind == GroupOperation::ExclusiveScan ? identity_of(module_, fold.op, fold.type) : fold.id(2);
+    if (module_.lanes(fold.type) > 1 || kind > GroupOperation::ExclusiveScan) refuse(fold);
+    const Id own = lane();
+    const auto from_below = [&](Id value, Word distance) {
+      return shuffle(fold.type, value, compute(OpISub, own, module_.u32(distance)));
+    };
+    const auto from_lane_on = [&](Word first, Id value, Id otherwise) {
+      return code_.emit(OpSelect, fold.type, {compare(OpUGreaterThanEqual, own, module_.u32(first)), value, otherwise});
+    };
+    Id sum = fold.id(2);
+    for (Word distance = 1; distance < lanes_; distance *= 2)
+      sum = from_lane_on(distance, combine(fold, from_below(sum, distance), sum), sum);
+    if (kind == GroupOperation::Reduce) return shuffle(fold.type, sum, compute(OpISub, size(), module_.u32(1)));
+    if (kind == GroupOperation::InclusiveScan) return sum;
+    return from_lane_on(1, from_below(sum, 1), identity_of(module_, fold.op, fold.type));
+  }
+
+  /// Nothing if the operation stays.
+  Id operation_value(const Instruction& operation) {
+    switch (operation.op) {
+    case OpGroupAll:
+    case OpGroupAny: return lanes_ == 1 ? operation.id(1) : Id{};
+    case OpGroupBroadcast:
+    case OpGroupNonUniformShuffle: return shuffle(operation.type, operation.id(1), operation.id(2));
+    case OpGroupNonUniformShuffleXor: {
+      const Id mask = operation.id(2);
+      const Id narrow = code_.type_of(mask) == u32() ? mask : code_.emit(OpUConvert, u32(), {mask});
+      return shuffle(operation.type, operation.id(1), compute(OpBitwiseXor, lane(), narrow));
+    }
+    default:
+      if (operation.op < OpGroupIAdd || operation.op > OpGroupSMax) refuse(operation);
+      return fold_value(operation);
+    }
+  }
+
+  [[noreturn]] static void refuse(const Instruction& operation) {
+    throw Error(Error::Kind::unsupported,
+                "Spoke cannot run " + name_of(operation.op) + " on a device without sub-groups");
+  }
+
+  Rewriter& code_;
+  Module& module_;
+  Word lanes_;
+};
 
 } // namespace
 
 void emulate_sub_groups(Module& module, const Target& target) {
-  if (!target.has_sub_groups() || target.sub_group_size == 1) Rewriter::run(module, emulate);
+  const bool has_lanes = target.has_sub_groups() && target.sub_group_size != 1;
+  if (has_lanes && !target.takes(FastPath::ptx_warps)) return;
+  Rewriter::run(module, [&](Rewriter& rewriter, const Instruction& instruction) {
+    return SubGroups(rewriter, has_lanes ? warp_size : 1).rewrite(instruction);
+  });
 }
 
 } // namespace spoke::spirv

@@ -9,7 +9,10 @@ namespace {
 
 using enum Op;
 
-bool needs_loop(Op op, Word bits, const Target& target) {
+bool needs_loop(Op op, Word bits, spv::StorageClass storage, const Target& target) {
+  if (op == OpAtomicFAddEXT && storage == spv::StorageClass::CrossWorkgroup &&
+      target.takes(bits == 64 ? FastPath::ptx_double_add : FastPath::ptx_float_add))
+    return false;
   const FloatAtomics& offered = bits == 64 ? target.fp64_atomics : target.fp32_atomics;
   const bool takes_floats = target.takes_spirv() && target.ordered_atomics;
   if (op == OpAtomicFAddEXT) return !(takes_floats && offered.add);
@@ -82,7 +85,7 @@ void expand_atomics(Module& module, const Target& target) {
       throw Error(Error::Kind::unsupported, "Spoke has no " + std::to_string(bits) + "-bit " + name_of(atomic.op));
     if (bits == 64 && !target.int64_base_atomics)
       throw Error(Error::Kind::unsupported, "the kernel uses 64-bit atomics (atomic64), which the device lacks");
-    const bool loops = needs_loop(atomic.op, bits, target);
+    const bool loops = needs_loop(atomic.op, bits, module.storage(pointer_type), target);
     if (!loops && !(module.is_float(type) && atomic.op <= OpAtomicExchange)) return false;
 
     const Id integer = module.int_type(bits);

@@ -25,74 +25,99 @@ Id scope_id(Module& module, Scope scope) { return module.u32(static_cast<Word>(s
 Id offered_scope(Module& module, const Target& target, Id scope) {
   const Scope wanted = scope_of(module, scope);
   if (wanted == Scope::CrossDevice && target.system_scope_atomics) return scope_id(module, wanted);
-  return scope_id(module, wanted == Scope::Device || wanted == Scope::CrossDevice ? Scope::Device : Scope::Workgroup);
+  return scope_id(module, leaves_work_group(wanted) ? Scope::Device : Scope::Workgroup);
 }
 
-/// OpenCL 1.2's mem_fence, in the form that the SPIR-V environment gives it.
-void emit_old_fence(Rewriter& rewriter, Word memory) {
+/// A fence without a choice of order: OpenCL 1.2's mem_fence, in the form that the SPIR-V environment gives it, unless
+/// one that reaches further is wanted and offered.
+void emit_full_fence(Rewriter& rewriter, const Target& target, Id scope, Word memory) {
   Module& module = rewriter.module();
-  rewriter.emit_void(OpMemoryBarrier, {scope_id(module, Scope::Workgroup), module.u32(sequential | memory)});
+  const bool is_wide = target.has_orders() || target.takes(FastPath::ptx_fences);
+  rewriter.emit_void(OpMemoryBarrier,
+                     {is_wide ? offered_scope(module, target, scope) : scope_id(module, Scope::Workgroup),
+                      module.u32(sequential | memory)});
 }
 
-void emit_relaxed(Rewriter& rewriter, Instruction atomic) {
+void emit_relaxed(Rewriter& rewriter, const Target& target, Instruction atomic) {
   Module& module = rewriter.module();
+  const Id scope = atomic.id(1);
   const bool compares = atomic.op == OpAtomicCompareExchange;
   const Word order = semantics_of(module, atomic.id(2)) | (compares ? semantics_of(module, atomic.id(3)) : 0);
   const bool fence_before = (order & (atomic.op == OpAtomicLoad ? sequential : releases)) != 0;
   const bool fence_after = (order & (atomic.op == OpAtomicStore ? sequential : acquires)) != 0;
+  // In PTX's memory model a volatile access is a relaxed atomic one.
+  const bool volatile_is_atomic = target.takes(FastPath::ptx_fences);
 
   atomic.operands[1] = scope_id(module, Scope::Device);
   atomic.operands[2] = module.u32(0);
   if (compares) atomic.operands[3] = module.u32(0);
-  if (atomic.op == OpAtomicLoad) {
+  if (atomic.op == OpAtomicLoad && volatile_is_atomic) {
+    atomic = {OpLoad, atomic.type, atomic.result, {atomic.id(0), spv::MemoryAccessMask::Volatile}};
+  } else if (atomic.op == OpAtomicStore && volatile_is_atomic) {
+    atomic = {OpStore, {}, {}, {atomic.id(0), atomic.id(3), spv::MemoryAccessMask::Volatile}};
+  } else if (atomic.op == OpAtomicLoad) {
     atomic.op = OpAtomicIAdd;
     atomic.operands.emplace_back(module.constant(atomic.type, 0));
   } else if (atomic.op == OpAtomicStore) {
     atomic = {OpAtomicExchange, rewriter.type_of(atomic.id(3)), module.new_id(), atomic.operands};
   }
-  if (fence_before) emit_old_fence(rewriter, all_memory);
-  rewriter.emit(atomic.op, atomic.type, atomic.operands, atomic.result);
-  if (fence_after) emit_old_fence(rewriter, all_memory);
+  atomic.line = rewriter.line;
+  if (fence_before) emit_full_fence(rewriter, target, scope, all_memory);
+  rewriter.block().instructions.push_back(std::move(atomic));
+  if (fence_after) emit_full_fence(rewriter, target, scope, all_memory);
 }
 
-bool rewrite(Rewriter& rewriter, const Instruction& original, const Target& target) {
-  const bool has_orders = target.takes_spirv() && target.ordered_atomics;
+void emit_fence(Rewriter& rewriter, const Target& target, const Instruction& fence) {
   Module& module = rewriter.module();
-  if (original.op == OpMemoryBarrier) {
-    const Word semantics = semantics_of(module, original.id(1));
-    if ((semantics & (acquires | releases)) == 0 || scope_of(module, original.id(0)) == Scope::Invocation) return true;
-    if (has_orders)
-      rewriter.emit_void(OpMemoryBarrier, {offered_scope(module, target, original.id(0)), module.u32(semantics)});
-    else
-      emit_old_fence(rewriter, (semantics & all_memory) != 0 ? semantics & all_memory : all_memory);
-    return true;
-  }
-  if (original.op == OpControlBarrier) {
-    const Word semantics = semantics_of(module, original.id(2));
-    Id memory = has_orders ? offered_scope(module, target, original.id(1)) : scope_id(module, Scope::Workgroup);
-    if (scope_of(module, original.id(0)) == Scope::Subgroup && scope_of(module, original.id(1)) == Scope::Subgroup)
-      memory = original.id(1);
-    rewriter.emit_void(OpControlBarrier, {original.id(0), memory,
-                                          module.u32(has_orders ? semantics : sequential | (semantics & all_memory))});
-    return true;
-  }
-  if (!is_atomic(original.op)) return false;
-  Instruction atomic = original;
+  if (is_relaxed(module, fence.id(1)) || scope_of(module, fence.id(0)) == Scope::Invocation) return;
+  const Word semantics = semantics_of(module, fence.id(1));
+  if (target.has_orders())
+    rewriter.emit_void(OpMemoryBarrier, {offered_scope(module, target, fence.id(0)), module.u32(semantics)});
+  else
+    emit_full_fence(rewriter, target, fence.id(0), (semantics & all_memory) != 0 ? semantics & all_memory : all_memory);
+}
+
+void emit_barrier(Rewriter& rewriter, const Target& target, const Instruction& barrier) {
+  Module& module = rewriter.module();
+  const Word semantics = semantics_of(module, barrier.id(2));
+  // In source, a barrier orders memory for its own group, and fences around it do the rest.
+  const bool takes_scope = target.takes_spirv() && target.has_orders();
+  const bool adds_fences = !takes_scope && leaves_work_group(scope_of(module, barrier.id(1))) &&
+                           (target.has_orders() || target.takes(FastPath::ptx_fences));
+  Id memory = takes_scope ? offered_scope(module, target, barrier.id(1)) : scope_id(module, Scope::Workgroup);
+  if (scope_of(module, barrier.id(0)) == Scope::Subgroup && scope_of(module, barrier.id(1)) == Scope::Subgroup)
+    memory = barrier.id(1);
+  if (adds_fences) emit_full_fence(rewriter, target, barrier.id(1), all_memory);
+  rewriter.emit_void(OpControlBarrier, {barrier.id(0), memory,
+                                        module.u32(takes_scope ? semantics : sequential | (semantics & all_memory))});
+  if (adds_fences) emit_full_fence(rewriter, target, barrier.id(1), all_memory);
+}
+
+void emit_atomic(Rewriter& rewriter, const Target& target, Instruction atomic) {
+  Module& module = rewriter.module();
   if (atomic.op == OpAtomicCompareExchangeWeak) atomic.op = OpAtomicCompareExchange;
-  if (has_orders) {
-    atomic.operands[1] = offered_scope(module, target, atomic.id(1));
-    rewriter.block().instructions.push_back(std::move(atomic));
-  } else {
-    emit_relaxed(rewriter, std::move(atomic));
-  }
-  return true;
+  // OpenCL C's atomic_long needs both 64-bit extensions, and a vendor's float instruction takes no order.
+  const Id type = module.pointee(rewriter.type_of(atomic.id(0)));
+  const bool has_source_form = module.is_int(type) && (module.bits(type) == 32 || target.int64_extended_atomics);
+  if (!target.has_orders() || !(target.takes_spirv() || has_source_form))
+    return emit_relaxed(rewriter, target, std::move(atomic));
+  atomic.operands[1] = offered_scope(module, target, atomic.id(1));
+  rewriter.block().instructions.push_back(std::move(atomic));
 }
 
 } // namespace
 
 void relax_atomics(Module& module, const Target& target) {
   Rewriter::run(module, [&](Rewriter& rewriter, const Instruction& instruction) {
-    return rewrite(rewriter, instruction, target);
+    if (instruction.op == OpMemoryBarrier)
+      emit_fence(rewriter, target, instruction);
+    else if (instruction.op == OpControlBarrier)
+      emit_barrier(rewriter, target, instruction);
+    else if (is_atomic(instruction.op))
+      emit_atomic(rewriter, target, instruction);
+    else
+      return false;
+    return true;
   });
 }
 

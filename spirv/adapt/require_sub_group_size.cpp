@@ -15,6 +15,9 @@ void require_sub_group_size(Module& module, const Target& target) {
     if (size > 1 && !target.has_sub_groups())
       throw Error(Error::Kind::unsupported, "the kernel requires sub-groups of " + std::to_string(size) +
                                                 " work-items, but the device has only sub-groups of 1");
+    if (target.takes(FastPath::ptx_warps) && size != warp_size)
+      throw Error(Error::Kind::unsupported, "the kernel requires sub-groups of " + std::to_string(size) +
+                                                " work-items, but the device has only sub-groups of 32");
     if (target.has_sub_groups() && target.can_require_sub_group_size)
       entry.modes.push_back({spv::ExecutionMode::SubgroupSize, {size}});
   }

@@ -15,15 +15,18 @@ void report_cut_loops(Module& module, const Target& target);
 void add_pointer_offsets(Module& module, const Target& target);
 /// Drops no-alias promises from a kernel whose work-items communicate: drivers move such loads across barriers.
 void drop_no_alias(Module& module, const Target& target);
-/// Makes each work-item its own sub-group, if the device has none or the kernel asks for that.
+/// Makes each work-item its own sub-group, if the device has none or the kernel asks for that. With PTX warps it
+/// leaves only shuffles, votes and barriers.
 void emulate_sub_groups(Module& module, const Target& target);
-/// Expresses shuffles by what the device has: Intel's shuffle, or else broadcasts.
+/// Expresses shuffles by what the device has: a vendor's shuffle, or else broadcasts.
 void replace_shuffles(Module& module, const Target& target);
 void require_sub_group_size(Module& module, const Target& target);
 /// Keeps a driver from reading a sub-group barrier as OpenCL 1.2's barrier, which is the whole work-group's.
 void mark_sub_group_barriers(Module& module, const Target& target);
 /// Computes sinpi, cospi and tanpi from sinpi of at most a half, if the device's are inexact beyond that.
 void reduce_pi_arguments(Module& module, const Target& target);
+/// Makes global accesses volatile in a kernel that orders memory across work-groups, if no fence reaches that far.
+void expose_accesses(Module& module, const Target& target);
 /// Turns atomics that the device lacks into integer ones, by a compare-exchange loop where needed.
 void expand_atomics(Module& module, const Target& target);
 /// Narrows scopes to those of the device, and on OpenCL 1.2 leaves only relaxed read-modify-writes and fences.

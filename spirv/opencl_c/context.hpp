@@ -20,6 +20,8 @@ struct Program {
   std::unordered_map<Id, Expression> constants{};
   /// To be enabled by pragmas.
   std::set<std::string> extensions{};
+  /// Those whose functions are called.
+  FastPaths fast_paths{};
   bool needs_opencl_c_2 = false;
   bool uses_assume = false;
 };

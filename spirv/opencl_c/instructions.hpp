@@ -18,6 +18,9 @@ bool write_work_item(Context& context, const Instruction& instruction);
 
 /// Enables the extension that has the target's sub-group functions.
 void use_sub_groups(Program& program);
+/// Calls one of the path's functions, and has those defined.
+Expression call_vendor(Program& program, FastPath path, std::string_view function,
+                       const std::vector<Expression>& arguments = {});
 /// "_rte" and so on.
 std::string rounding_suffix(Word mode);
 

@@ -87,12 +87,36 @@ Expression exchange(Context& context, const Instruction& instruction, const Coll
   return context.spelling.cast(call(row.name, {prefix("(uint)", value), lane}), instruction.type);
 }
 
+/// Adapting has left only shuffles of 32 bits, and on warps votes, for the vendors' functions.
+bool write_vendor_operation(Context& context, const Instruction& instruction) {
+  Program& program = context.program;
+  const bool on_warps = program.target.takes(FastPath::ptx_warps);
+  if (is_shuffle(instruction.op) && (on_warps || program.target.takes(FastPath::amd_shuffles))) {
+    const std::vector operands{context.value(instruction.id(1), false), context.value(instruction.id(2), false)};
+    context.define_effect(on_warps ? call_vendor(program, FastPath::ptx_warps, "ptx_shuffle", operands)
+                                   : call_vendor(program, FastPath::amd_shuffles, "amd_shuffle", operands));
+    return true;
+  }
+  if (!on_warps || (instruction.op != OpGroupAll && instruction.op != OpGroupAny)) return false;
+  const bool all = instruction.op == OpGroupAll;
+  const Expression vote = context.value(instruction.id(1));
+  const Expression votes = call_vendor(program, FastPath::ptx_warps, "ptx_ballot", {all ? negation(vote) : vote});
+  context.define_effect(infix(votes, all ? "==" : "!=", {"0"}));
+  return true;
+}
+
 } // namespace
+
+Expression call_vendor(Program& program, FastPath path, std::string_view function,
+                       const std::vector<Expression>& arguments) {
+  program.fast_paths.insert(path);
+  return call(function, arguments);
+}
 
 void use_sub_groups(Program& program) {
   if (!program.target.has_sub_groups()) refuse("a sub-group operation for a device without sub-groups");
   program.extensions.insert(program.target.intel_sub_groups ? "cl_intel_subgroups" : "cl_khr_subgroups");
-  program.needs_opencl_c_2 = !program.target.intel_sub_groups;
+  program.needs_opencl_c_2 |= !program.target.intel_sub_groups;
 }
 
 bool write_work_item(Context& context, const Instruction& instruction) {
@@ -107,6 +131,7 @@ bool write_work_item(Context& context, const Instruction& instruction) {
   if (folded == nullptr && exchanged == nullptr && op != OpGroupAll && op != OpGroupAny) return false;
   if (is_group_operation(op) && scope_of(context.module, instruction.id(0)) != spv::Scope::Subgroup)
     refuse(name_of(op) + " over more than a sub-group");
+  if (write_vendor_operation(context, instruction)) return true;
   use_sub_groups(context.program);
   if (folded != nullptr) {
     context.define_effect(fold(context, instruction, *folded));

@@ -223,7 +223,8 @@ TEST_CASE("sub-groups are native only where they work") {
   const Device& device = default_device();
   if (spoke::opencl::quirks::is_intel_cpu(device.capabilities()) && device.capabilities().claims_sub_groups)
     CHECK(device.has_native_sub_groups());
-  if (device.capabilities().driver_version == "7.1" || !device.capabilities().claims_sub_groups)
+  const bool may_have_warps = device.capabilities().dialect == spoke::opencl::Dialect::ptx;
+  if (device.capabilities().driver_version == "7.1" || !(device.capabilities().claims_sub_groups || may_have_warps))
     CHECK(device.sub_group_sizes() == std::vector<std::size_t>{1});
   CHECK(std::ranges::is_sorted(device.sub_group_sizes()));
 }

@@ -16,7 +16,7 @@ traced() { grep -q "\"name\":\"$1\"" "$SPOKE_TRACE"; }
 # With the driver's own cache cold too, it is still compiling when main returns.
 [[ $(POCL_CACHE_DIR=$work/pocl timeout 120 "$program" exit) == "the last task ran" ]] || fail "exit with work in flight"
 traced build || fail "a cold cache builds"
-if traced "probe sub-groups"; then fail "a kernel without sub-groups needs no probe"; fi
+if traced "probe"; then fail "a kernel without sub-groups needs no probe"; fi
 
 "$program" run
 if traced build || ! traced "load from cache"; then fail "a warm cache does not build"; fi

@@ -128,3 +128,40 @@ TEST_CASE("no update of 64 bits is lost among many work-items" * needs_double_at
   CHECK(totals[0].i64 == -(static_cast<long long>(count - 1) << 32));
   CHECK(totals[0].f64 == -count * (count - 1) / 2);
 }
+
+TEST_CASE("atomic addition keeps subnormal numbers and the sign of zero" * needs_subnormals()) {
+  const Shared<Objects> objects(1);
+  on_host_and_device([object = objects.get()](Checks opaque) {
+    const auto sum = atomically(object->f32);
+    const auto bits = [&] { return sycl::bit_cast<unsigned>(sum.load()); };
+    const float least = opaque(sycl::bit_cast<float>(1U));
+    sum = -0.0F;
+    sum += opaque(0.0F);
+    EXPECT(bits() == 0);
+    sum += least;
+    sum += opaque(0.0F);
+    sum += least;
+    EXPECT(bits() == 2);
+    sum = 0x1.8p-126F;
+    sum -= opaque(0x1p-126F);
+    EXPECT(bits() == 0x400000);
+  });
+}
+
+TEST_CASE("the last work-group to finish sees what all the others released") {
+  constexpr int groups = 32, group_size = 8;
+  const Shared<Objects> state(1);
+  const Shared<int> posted(groups);
+  queue()
+      .parallel_for(sycl::nd_range<1>(groups * group_size, group_size),
+                    [state = state.get(), posted = posted.get()](sycl::nd_item<1> item) {
+                      const int group = static_cast<int>(item.get_group(0));
+                      if (item.get_local_id(0) == 3) atomically(posted[group]).store(group + 1);
+                      sycl::group_barrier(item.get_group(), memory_scope::device);
+                      if (!item.get_group().leader()) return;
+                      if (atomically<unsigned, memory_order::acq_rel>(state->u32)++ != groups - 1) return;
+                      for (int other = 0; other < groups; ++other) state->i32 += atomically(posted[other]).load();
+                    })
+      .wait_and_throw();
+  CHECK(state[0].i32 == groups * (groups + 1) / 2);
+}

@@ -16,7 +16,7 @@ struct Lane {
   unsigned sub_group, sub_groups, lane, size, max_size;
 };
 
-Lane lane_of(sycl::nd_item<1> item) {
+template <int Dimensions> Lane lane_of(sycl::nd_item<Dimensions> item) {
   const sycl::sub_group sub = item.get_sub_group();
   return {item.get_group(0),         sub.get_group_linear_id(),    sub.get_group_linear_range(),
           sub.get_local_linear_id(), sub.get_local_linear_range(), static_cast<unsigned>(sub.get_max_local_range()[0])};
@@ -130,5 +130,42 @@ TEST_CASE("sub-groups share ranges of different lengths") {
   for (std::size_t n = 0; n < sub_groups.size(); ++n) {
     const std::size_t leader = sub_groups[n][0];
     check_joint(joints[leader], joint_lengths[(leader + n % (sub_groups.size() / 2) * 4) % 7 % kinds]);
+  }
+}
+
+TEST_CASE("sub-groups divide up a work-group of three dimensions, and share local memory across their barrier") {
+  struct Seen {
+    Lane place;
+    int sum, before, neighbour;
+    bool any_negative;
+  };
+  const Shared<Seen> results(total);
+  queue()
+      .submit([&](sycl::handler& h) {
+        const sycl::local_accessor<int> posted(group_size * 64, h);
+        h.parallel_for(sycl::nd_range<3>({6, 5, 5}, {3, 5, 5}), [=, out = results.get()](sycl::nd_item<3> item) {
+          const sycl::sub_group sub = item.get_sub_group();
+          const Lane place = lane_of(item);
+          const int x = sample(item.get_global_linear_id());
+          posted[place.sub_group * 64 + place.lane] = x;
+          sycl::group_barrier(sub);
+          out[item.get_global_linear_id()] = {place, sycl::reduce_over_group(sub, x, sycl::plus<>()),
+                                              sycl::exclusive_scan_over_group(sub, x, sycl::plus<>()),
+                                              posted[place.sub_group * 64 + (place.lane + 1) % place.size],
+                                              sycl::any_of_group(sub, x < 0)};
+        });
+      })
+      .wait_and_throw();
+  const Shared<Lane> lanes(total);
+  for (std::size_t i = 0; i < total; ++i) lanes[i] = results[i].place;
+  for (const auto& ids : members(lanes)) {
+    int before = 0;
+    for (std::size_t lane = 0; lane < ids.size(); before += sample(ids[lane++])) {
+      const Seen& got = results[ids[lane]];
+      REQUIRE(got.sum == sum_of(ids));
+      REQUIRE(got.before == before);
+      REQUIRE(got.neighbour == sample(ids[(lane + 1) % ids.size()]));
+      REQUIRE(got.any_negative == std::any_of(ids.begin(), ids.end(), [](std::size_t i) { return sample(i) < 0; }));
+    }
   }
 }

@@ -4,7 +4,7 @@ add_library(spirv_test_support OBJECT shorthand.cpp)
 target_link_libraries(spirv_test_support PUBLIC spoke_spirv)
 
 spoke_host_test(spirv LABEL spirv LIBRARIES spirv_test_support spoke_spirv
-  SOURCES adapt.cpp edit.cpp image.cpp link.cpp module.cpp opencl_c.cpp pointer_offsets.cpp)
+  SOURCES adapt.cpp edit.cpp fast_paths.cpp image.cpp link.cpp module.cpp opencl_c.cpp pointer_offsets.cpp)
 find_program(SPOKE_OPENCL_CHECKER clang-22 REQUIRED)
 target_compile_definitions(test_spirv PRIVATE
   SNAPSHOTS="${CMAKE_CURRENT_SOURCE_DIR}/snapshots" CLANG="${SPOKE_OPENCL_CHECKER}")

@@ -92,6 +92,7 @@ spirv::Target device_target() {
   target.opencl_c_version = 300;
   target.fp16 = device().has("cl_khr_fp16");
   target.int64_extended_atomics = target.ordered_atomics = target.narrow_ids = target.source_lines = true;
+  if (!target.takes_spirv()) target.fast_paths = {spirv::FastPath::explicit_atomics};
   target.khr_sub_groups = target.intel_sub_groups = device().has("cl_intel_subgroups");
   target.khr_sub_group_shuffle = device().has("cl_khr_subgroup_shuffle");
   target.can_require_sub_group_size = device().has("cl_intel_required_subgroup_size");

@@ -39,3 +39,11 @@ foreach(setup nvidia/source amd/source intel-laptop/spirv cl12/source)
 endforeach()
 spoke_test_on(failures_from_start nvidia/source LABEL devices MATRIX_ONLY
   COMMAND $<TARGET_FILE:test_strict_failures> --test-suite=slow)
+
+foreach(setup nvidia/source amd/source)
+  spoke_test_on(fast_paths ${setup} LABEL devices COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fast_paths.sh)
+  spoke_test_on(kernel_groups_after_failed_probes ${setup} LABEL devices MATRIX_ONLY
+    COMMAND env SPOKE_STRICT_DIALECT=wrong $<TARGET_FILE:test_kernel_groups>)
+endforeach()
+spoke_test_on(kernel_groups_on_wave64 amd/source LABEL devices MATRIX_ONLY
+  COMMAND env SPOKE_STRICT_LANES=64 $<TARGET_FILE:test_kernel_groups>)

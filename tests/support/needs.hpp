@@ -4,6 +4,7 @@
 #include <doctest/doctest.h>
 #include <sycl/sycl.hpp>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -18,6 +19,12 @@ inline doctest::skip needs_double(const char* file = __builtin_FILE(), int line 
 
 inline doctest::skip needs_half(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
   return skip_unless(sycl::device().has(sycl::aspect::fp16), "the device has no half", file, line);
+}
+
+inline doctest::skip needs_subnormals(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  const auto config = sycl::device().get_info<sycl::info::device::single_fp_config>();
+  return skip_unless(std::count(config.begin(), config.end(), sycl::info::fp_config::denorm) != 0,
+                     "the device flushes subnormal floats to zero", file, line);
 }
 
 inline doctest::skip needs_atomic64(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {

@@ -15,8 +15,10 @@ template <class Group, class Function>
 void for_own_share(Group group, std::size_t begin, std::size_t end, const Function& function) {
   const std::size_t position = group.get_local_linear_id();
   const std::size_t size = group.get_local_linear_range();
-  for (; begin + size <= end; begin += size) function(begin + position);
-  if (begin + position < end) function(begin + position);
+  // Worked out first: with a size of 1, Intel's CPU compiler crashes on a loop that leaves this behind.
+  const std::size_t rest = begin < end ? end - (end - begin) % size : begin;
+  for (std::size_t first = begin; first < rest; first += size) function(first + position);
+  if (rest + position < end) function(rest + position);
 }
 
 /// The result means nothing if the range is empty.

@@ -11,8 +11,8 @@ __kernel void spoke_tile(
   uint found_1, expected_1;
   ulong id_1 = get_local_id(0);
   __global float_a* v1 = &data_1[(long)id_1];
-  float old_1 = *v1;
-  *v1 = 0x1.99999ap-4f;
+  float old_1 = *(volatile __global float_a*)v1;
+  *(volatile __global float_a*)v1 = 0x1.99999ap-4f;
   tile_1.e[(long)id_1] = old_1;
   barrier(CLK_LOCAL_MEM_FENCE);
   float v2 = tile_1.e[(long)(63UL - id_1)];

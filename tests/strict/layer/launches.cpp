@@ -1,6 +1,7 @@
 // Checks a launch's arguments and shape, and runs it with only the memory that it declared.
 #include "tests/strict/layer/allocations.hpp"
 #include "tests/strict/layer/buffers.hpp"
+#include "tests/strict/layer/dialects.hpp"
 #include "tests/strict/layer/vendor.hpp"
 
 #include <bit>
@@ -150,8 +151,9 @@ cl_int launch(cl_command_queue queue, cl_kernel handle, cl_uint dimensions, cons
 
   ++traffic.launches;
   const auto enqueue = [&] {
-    return command.enqueued(
-        driver.clEnqueueNDRangeKernel(queue, handle, dimensions, offset, global, local, count, waits, event));
+    const Launch below(handle, dimensions, offset, global, local);
+    return command.enqueued(driver.clEnqueueNDRangeKernel(queue, handle, below.dimensions, below.offset, below.global,
+                                                          below.local, count, waits, event));
   };
   if (all_allocations().empty()) return enqueue();
   // Protection is the same for all threads, so only one kernel can run under it at a time.

@@ -1,4 +1,5 @@
 // Holds programs to the vendor's languages. Clang judges OpenCL C, with only that vendor's extensions switched on.
+#include "tests/strict/layer/dialects.hpp"
 #include "tests/strict/layer/vendor.hpp"
 
 #include <spirv/unified1/spirv.hpp>
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <map>
 
 namespace strict {
 namespace {
@@ -95,6 +97,10 @@ void check_source(const std::string& source, const std::string& options) {
     enabled += ",+" + name;
     if (version >= 300) arguments.push_back("-D" + name + "=1");
   }
+  // OpenCL C 2.0 always has what 3.0 made optional.
+  if (version == 200)
+    for (const std::string name : {"order_acq_rel", "order_seq_cst", "scope_device", "scope_all_devices"})
+      arguments.push_back("-D__opencl_c_atomic_" + name + "=1");
   arguments.insert(arguments.end(), {"-Xclang", enabled});
   // Only the full header, which is slow to read, declares Intel's functions.
   if (source.find("intel_sub_group_") != std::string::npos)
@@ -106,13 +112,28 @@ void check_source(const std::string& source, const std::string& options) {
     check_sub_group_size(std::strtoul(&source[at += attribute.size()], nullptr, 0));
 }
 
-/// Empty for a program that was made from anything else.
+/// As the program under test wrote them. The driver below may get other text.
+std::map<cl_program, std::string>& sources() { return immortal<std::map<cl_program, std::string>>(); }
+
+cl_program create_with_source(cl_context context, cl_uint count, const char** parts, const std::size_t* lengths,
+                              cl_int* status) {
+  std::string source;
+  for (cl_uint i = 0; i < count; ++i)
+    source.append(parts[i], lengths != nullptr && lengths[i] != 0 ? lengths[i] : std::strlen(parts[i]));
+  const std::string emulated = emulate_dialect(source);
+  const char* text = emulated.c_str();
+  cl_program program = driver.clCreateProgramWithSource(context, 1, &text, nullptr, status);
+  const Lock lock;
+  sources()[program] = source;
+  return program;
+}
+
+/// Empty for a program that was made from anything else, though it may have the handle of one that is gone.
 std::string source_of(cl_program program) {
   std::size_t bytes = 0;
-  if (driver.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, nullptr, &bytes) != CL_SUCCESS) return "";
-  std::string source(bytes + 1, '\0');
-  driver.clGetProgramInfo(program, CL_PROGRAM_SOURCE, bytes, source.data(), nullptr);
-  return source.substr(0, source.find('\0'));
+  if (driver.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, nullptr, &bytes) != CL_SUCCESS || bytes <= 1) return "";
+  const Lock lock;
+  return sources()[program];
 }
 
 cl_int build(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
@@ -155,6 +176,7 @@ cl_program create_with_il(cl_context context, const void* il, std::size_t bytes,
 } // namespace
 
 void check_programs(Calls& calls) {
+  calls.clCreateProgramWithSource = create_with_source;
   calls.clBuildProgram = build;
   calls.clCreateProgramWithIL = create_with_il;
 }

@@ -1,4 +1,5 @@
 // Cuts the driver's answers down to the vendor's. Names and the device's type stay, as the driver's own faults do.
+#include "tests/strict/layer/dialects.hpp"
 #include "tests/strict/layer/vendor.hpp"
 
 #include <cstring>
@@ -44,6 +45,9 @@ struct Answer {
     if (vendor().has("cl_khr_subgroups") && all.str().find("cl_intel_subgroups") != std::string::npos &&
         bytes.find("cl_khr_subgroups ") == std::string::npos)
       bytes += "cl_khr_subgroups ";
+    // These are how a program knows whose compiler it has.
+    for (const std::string mark : {"cl_nv_device_attribute_query", "cl_amd_device_attribute_query"})
+      if (vendor().has(mark)) bytes += mark;
     bytes += '\0';
   }
 };
@@ -70,7 +74,9 @@ void cut_down(cl_device_id device, cl_device_info name, Answer& answer) {
   const Vendor& v = vendor();
   switch (name) {
   // Binaries that were cached without the layer have not had their source checked, and must not be found.
-  case CL_DRIVER_VERSION: answer.bytes.insert(answer.bytes.find('\0'), " (strict " + v.name + ")"); return;
+  case CL_DRIVER_VERSION:
+    answer.bytes.insert(answer.bytes.find('\0'), " (strict " + v.name + dialect_settings() + ")");
+    return;
   case CL_DEVICE_VERSION: return answer.version_at_most(v.version);
   case CL_DEVICE_OPENCL_C_VERSION: return answer.version_at_most(v.has_c_version(200) ? 200 : 120);
   case CL_DEVICE_OPENCL_C_ALL_VERSIONS:

@@ -23,7 +23,8 @@ Vendor nvidia() {
   return {.name = "nvidia",
           .version = 300,
           .c_versions = {100, 110, 120, 300},
-          .extensions = core_extensions_and("cl_khr_fp64 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"),
+          .extensions = core_extensions_and(
+              "cl_khr_fp64 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_nv_device_attribute_query"),
           .features = words("__opencl_c_fp64 __opencl_c_int64"),
           .target = "nvptx64-nvidia-nvcl",
           .svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER,
@@ -41,8 +42,9 @@ Vendor amd() {
   return {.name = "amd",
           .version = 200,
           .c_versions = {100, 110, 120, 200},
-          .extensions = core_extensions_and(
-              "cl_khr_fp64 cl_khr_fp16 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_subgroups"),
+          .extensions =
+              core_extensions_and("cl_khr_fp64 cl_khr_fp16 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics "
+                                  "cl_khr_subgroups cl_amd_device_attribute_query"),
           .target = "amdgcn-amd-amdhsa",
           .svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER,
           .non_uniform_groups = true,
