@@ -35,13 +35,10 @@ std::vector<fp_config> fp_configs(std::uint64_t bits) {
   return result;
 }
 
-std::vector<memory_order> orders(std::uint64_t bits) {
-  std::vector result{memory_order::relaxed};
-  if (bits & ordering::acq_rel)
-    for (memory_order order : {memory_order::acquire, memory_order::release, memory_order::acq_rel})
-      result.push_back(order);
-  if (bits & ordering::seq_cst) result.push_back(memory_order::seq_cst);
-  return result;
+/// Where a driver has only relaxed atomics, fences give the other orders.
+std::vector<memory_order> all_orders() {
+  return {memory_order::relaxed, memory_order::acquire, memory_order::release, memory_order::acq_rel,
+          memory_order::seq_cst};
 }
 
 std::vector<memory_scope> scopes(std::uint64_t bits) {
@@ -49,6 +46,11 @@ std::vector<memory_scope> scopes(std::uint64_t bits) {
   if (bits & ordering::device) result.push_back(memory_scope::device);
   if (bits & ordering::all_devices) result.push_back(memory_scope::system);
   return result;
+}
+
+std::vector<memory_scope> fence_scopes(const spoke::core::Device& device) {
+  const bool has_ptx_fence = device.takes(spoke::spirv::FastPath::ptx_fences);
+  return scopes(device.capabilities().fence_capabilities | (has_ptx_fence ? ordering::device : 0));
 }
 
 std::vector<aspect> aspects_of(const sycl::device& subject) {
@@ -110,10 +112,10 @@ ANSWER(local_mem_type, can.dedicated_local_memory ? info::local_mem_type::local 
 ANSWER(local_mem_size, can.local_bytes)
 ANSWER(error_correction_support, can.error_correction)
 ANSWER(host_unified_memory, can.unified_memory)
-ANSWER(atomic_memory_order_capabilities, orders(can.atomic_capabilities))
-ANSWER(atomic_fence_order_capabilities, orders(can.fence_capabilities | ordering::acq_rel))
-ANSWER(atomic_memory_scope_capabilities, scopes(can.atomic_capabilities))
-ANSWER(atomic_fence_scope_capabilities, scopes(can.fence_capabilities))
+ANSWER(atomic_memory_order_capabilities, all_orders())
+ANSWER(atomic_fence_order_capabilities, all_orders())
+ANSWER(atomic_memory_scope_capabilities, scopes(can.atomic_capabilities | ordering::device))
+ANSWER(atomic_fence_scope_capabilities, translating([&] { return fence_scopes(core_of(subject)); }))
 ANSWER(profiling_timer_resolution, can.timer_resolution)
 ANSWER(is_endian_little, can.little_endian)
 ANSWER(is_available, can.available)

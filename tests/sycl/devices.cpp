@@ -35,7 +35,7 @@ TEST_CASE("a device's descriptors agree with each other") {
   for (const std::string& extension : device.get_info<info::device::extensions>())
     CHECK(device.has_extension(extension));
   CHECK_FALSE(device.has_extension("cl_no_such_extension"));
-  CHECK((device.get_info<info::device::atomic_memory_order_capabilities>().front() == sycl::memory_order::relaxed));
+  CHECK((device.get_info<info::device::atomic_memory_order_capabilities>().size() == 5));
 }
 
 TEST_CASE("a device has no sub-devices and no parent") {
