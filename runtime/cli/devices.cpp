@@ -1,7 +1,9 @@
 // `spoke devices`.
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/report.hpp"
+#include "runtime/core/borrowing.hpp"
 #include "runtime/core/fast_paths.hpp"
+#include "runtime/core/large_allocations.hpp"
 
 #include <iostream>
 
@@ -27,10 +29,20 @@ std::string describe_features(const core::Capabilities& device) {
         {device.fp64, "fp64"},
         {device.atomic64, "atomic64"},
         {(device.single_config & opencl::fp_config::correctly_rounded_divide_sqrt) != 0, "exact-divide-sqrt"},
-        {device.pointer_memory != opencl::PointerMemory::buffers, "stored-pointers"},
-        {device.is_host(), "buffers-in-place"}})
+        {device.pointer_memory != opencl::PointerMemory::buffers, "stored-pointers"}})
     if (present) text.append(text.empty() ? "" : " ").append(name);
   return text.empty() ? "none" : text;
+}
+
+std::string describe_buffers(const core::Device& device) {
+  if (device.capabilities().is_host()) return "in place";
+  if (!device.capabilities().may_borrow_host_memory()) return "copied to the device";
+  try {
+    return core::borrows_host_memory(device) ? "in place, where their alignment allows"
+                                             : "copied to the device (the probe of using them in place failed)";
+  } catch (const core::Error& error) {
+    return std::string("unknown, since ") + error.what();
+  }
 }
 
 std::string describe_sub_groups(const core::Device& device) {
@@ -71,7 +83,9 @@ void print_device(const core::Device& device, bool is_default) {
             << "   type         " << name_of(has.type) << ", " << has.compute_units << " compute units\n"
             << "   route        " << describe_route(device) << '\n'
             << "   memory       " << name_of(has.pointer_memory) << ", " << describe_bytes(has.global_bytes)
-            << ", up to " << describe_bytes(has.max_allocation_bytes) << " at once\n"
+            << ", up to " << describe_bytes(has.max_allocation_bytes) << " at once"
+            << (core::is_large_allocation(device, has.global_bytes) ? ", and more if the driver grants it\n" : "\n")
+            << "   buffers      " << describe_buffers(device) << '\n'
             << "   work-groups  up to " << has.max_group_size << " work-items and " << describe_bytes(has.local_bytes)
             << " of local memory\n"
             << "   sub-groups   " << describe_sub_groups(device) << '\n'

@@ -42,11 +42,16 @@ int name_devices(const std::string& wanted) {
 }
 
 /// Runs in a child.
+int open_device(std::size_t index) {
+  core::devices().at(index)->open();
+  return 0;
+}
+
+/// Runs in a child.
 int describe_device(std::size_t index) {
-  core::Device& device = *core::devices().at(index);
+  const core::Device& device = *core::devices().at(index);
   print_device(device, false);
   print_capabilities(device.capabilities());
-  device.open();
   return 0;
 }
 
@@ -92,11 +97,14 @@ private:
 
   void test_device(std::size_t index) {
     std::cout << '\n';
-    // A probe may have crashed where the checks will not.
-    const std::string ending = run_in_child([&] { return describe_device(index); }, patience_, print_line);
+    const auto succeeds = [&](const std::string& name, int (*step)(std::size_t)) {
+      const std::string ending = run_in_child([&] { return step(index); }, patience_, print_line);
+      if (!ending.empty()) fail(name + " device " + std::to_string(index), ending);
+      return ending.empty();
+    };
+    succeeds("probing", describe_device);
     std::cout << '\n';
-    if (!ending.empty()) fail("opening device " + std::to_string(index), ending);
-    if (ending.starts_with("ended")) return;
+    if (!succeeds("opening", open_device)) return;
     run_part(index, "checks");
     if (options_.benchmark) run_part(index, "benchmarks");
   }

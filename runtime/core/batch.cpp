@@ -1,7 +1,11 @@
 // The device commands of one submission, checked and ready for the driver.
 #include "runtime/core/batch.hpp"
 
+#include "runtime/core/borrowing.hpp"
+#include "runtime/core/kernel.hpp"
 #include "runtime/core/launch.hpp"
+
+#include <algorithm>
 
 namespace spoke::core {
 namespace {
@@ -20,14 +24,25 @@ void bind_place(Place& place, std::span<void* const> addresses) {
   place = {static_cast<const std::byte*>(base) + place.offset, -1, 0, place.row_pitch, place.slice_pitch};
 }
 
+/// On a device that borrows host memory. Its driver copies plain host memory just as well.
+Placement placement_for(std::span<const Step> steps) {
+  if (std::ranges::all_of(steps, [](const Step& step) { return std::holds_alternative<Copy>(step); }))
+    return Placement::on_host;
+  const auto can_borrow = [](const Step& step) {
+    const auto* launch = std::get_if<LaunchStep>(&step);
+    return launch != nullptr ? launch->kernel->variant.pointer_offsets : std::holds_alternative<FillStep>(step);
+  };
+  return std::ranges::all_of(steps, can_borrow) ? Placement::borrowed : Placement::on_device;
+}
+
 } // namespace
 
-void Batch::add(std::span<const Command> commands, Device& device) {
+void Batch::add(std::span<const Command> commands, std::span<const Requirement> requirements, Device& device) {
   std::pmr::memory_resource* memory = steps.get_allocator().resource();
   steps.reserve(steps.size() + commands.size());
   for (const Command& command : commands) {
     if (const auto* launch = std::get_if<Launch>(&command)) {
-      if (!is_empty(launch->global)) steps.emplace_back(prepare_launch(*launch, device, memory));
+      if (!is_empty(launch->global)) steps.emplace_back(prepare_launch(*launch, requirements, device, memory));
     } else if (const auto* copy = std::get_if<Copy>(&command)) {
       if (is_empty(copy->extents)) continue;
       check_place(copy->from, "source of a copy");
@@ -42,6 +57,7 @@ void Batch::add(std::span<const Command> commands, Device& device) {
       steps.emplace_back(FillStep{fill.to, {fill.pattern.begin(), fill.pattern.end(), memory}, fill.extents});
     }
   }
+  if (!requirements.empty() && borrows_host_memory(device)) placement = placement_for(steps);
 }
 
 void Batch::bind(std::span<const Requirement> requirements, std::span<void* const> addresses) {

@@ -35,12 +35,15 @@ struct Stake {
   bool replaces = false;
 };
 
+/// Where a batch can use its buffers. A buffer may always choose the device's own memory instead.
+enum class Placement : std::uint8_t { on_device, borrowed, on_host };
+
 /// It is made on the submitter's stack. A copy, unlike a move, goes to the heap.
 struct Batch {
   explicit Batch(std::pmr::memory_resource* memory) : steps(memory), stakes(memory) {}
 
   /// Builds kernels and throws for what is wrong with a command. Commands that do nothing are left out.
-  void add(std::span<const Command> commands, Device& device);
+  void add(std::span<const Command> commands, std::span<const Requirement> requirements, Device& device);
 
   /// Replaces tokens and requirement indices by addresses, of which there is one for each requirement.
   void bind(std::span<const Requirement> requirements, std::span<void* const> addresses);
@@ -48,6 +51,7 @@ struct Batch {
   std::pmr::vector<Step> steps;
   std::pmr::vector<Stake> stakes;
   std::vector<std::shared_ptr<const void>> keep_alive;
+  Placement placement = Placement::on_device;
 };
 
 } // namespace spoke::core

@@ -100,7 +100,7 @@ HostAccess::HostAccess(const Requirement& requirement)
   std::shared_ptr<Loss> loss;
   {
     Graph graph;
-    BufferUses uses(graph, {&requirement, 1}, nullptr, std::pmr::get_default_resource());
+    BufferUses uses(graph, {&requirement, 1}, nullptr, Placement::on_host, std::pmr::get_default_resource());
     address_ = uses.addresses().front();
     uses.commit(graph, event_, nullptr, nullptr, dependencies);
     loss = buffer_->loss;

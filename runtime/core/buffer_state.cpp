@@ -1,7 +1,9 @@
 // A buffer's memory on the host and on devices, and the copies between them.
 #include "runtime/core/buffer_state.hpp"
 
+#include "runtime/core/borrowing.hpp"
 #include "runtime/core/host_transfer.hpp"
+#include "runtime/core/memory.hpp"
 #include "runtime/core/stream.hpp"
 #include "runtime/core/trace.hpp"
 
@@ -43,16 +45,54 @@ LocationId BufferState::locate_on_host(bool writes) {
   return own_host;
 }
 
-LocationId BufferState::locate(Device* device, bool writes) {
-  if (options.bytes == 0) return own_host;
-  if (device == nullptr || device->capabilities().is_host()) return locate_on_host(writes);
-  const auto known = std::ranges::find(locations_, device, &Location::device);
-  if (known != locations_.end()) return known - locations_.begin();
+std::optional<LocationId> BufferState::find(const Device& device, std::optional<LocationId> lender) const {
+  for (LocationId id = own_host + 1; id < locations_.size(); ++id)
+    if (locations_[id].device == &device && locations_[id].lender == lender) return id;
+  return std::nullopt;
+}
+
+LocationId BufferState::add(Location location) {
   // Bytes go from one device to another by way of the host.
   if (locations_.back().device != nullptr) locate_on_host(true);
-  RawMemory memory = require_memory(device, MemoryKind::device, options.bytes, options.alignment);
-  locations_.push_back({device, memory.get(), memory});
+  locations_.push_back(std::move(location));
   return locations_.size() - 1;
+}
+
+std::optional<LocationId> BufferState::locate_without_copy(Device& device, bool writes, Placement placement) {
+  if (options.bytes + 2 * opencl::Memory::cache_line > device.capabilities().max_allocation_bytes) return std::nullopt;
+  const LocationId host = locate_on_host(writes);
+  // The buffer's own memory is aligned and padded.
+  const bool writable =
+      host == own_host || (options.host_writable && is_whole_cache_lines(options.host_data, options.bytes));
+  if (writes && !writable) return std::nullopt;
+  if (placement == Placement::on_host) return host;
+  if (const std::optional<LocationId> known = find(device, host)) return known;
+  // Drivers have rules of their own for a buffer over USM.
+  if (host == original && find_allocation(options.host_data)) return std::nullopt;
+
+  const RawMemory stand_in = borrow(device, address(host), options.bytes, writable, locations_[host].memory);
+  if (!stand_in) return std::nullopt;
+  const LocationId borrowed = add({&device, stand_in.get(), stand_in, host});
+  // Else the driver would be asked to write what may be constant.
+  if (host == original && !written) regions_.mirror(borrowed);
+  return borrowed;
+}
+
+LocationId BufferState::locate(Device* device, bool writes, Placement placement) {
+  if (options.bytes == 0) return own_host;
+  if (device == nullptr || device->capabilities().is_host()) return locate_on_host(writes);
+  // Once it has needed the device's memory it stays there, rather than move back and forth.
+  if (const std::optional<LocationId> known = find(*device, std::nullopt)) return *known;
+  if (placement != Placement::on_device)
+    if (const std::optional<LocationId> shared = locate_without_copy(*device, writes, placement)) return *shared;
+  const RawMemory memory = require_memory(device, MemoryKind::device, options.bytes, options.alignment);
+  return add({device, memory.get(), memory});
+}
+
+ByteRange BufferState::written_range(ByteRange range, LocationId location) const {
+  constexpr std::size_t line = opencl::Memory::cache_line;
+  if (!locations_[location].lender) return range;
+  return {range.begin / line * line, std::min((range.end + line - 1) / line * line, options.bytes)};
 }
 
 void BufferState::gather(Graph& graph, ByteRange range, LocationId location, const std::shared_ptr<Queue>& queue,
@@ -95,7 +135,7 @@ void BufferState::add_copy(Graph& graph, const Gap& gap, LocationId to, const st
   event->loss = loss;
   std::vector<EventPtr> dependencies;
   regions_.fill(gap, to, event, [&](const EventPtr& earlier) { dependencies.push_back(earlier); });
-  original_is_written_ |= to == original;
+  original_is_written_ |= is_in_original(to);
   graph.add(event, std::move(work), dependencies);
 }
 
@@ -108,14 +148,14 @@ void BufferState::use(ByteRange range, LocationId location, Access access, const
     regions_.prune_readers(range, drop_covered);
   } else {
     written = true;
-    original_is_written_ |= location == original;
+    original_is_written_ |= is_in_original(location);
   }
   regions_.use(range, location, access, event, [&](const EventPtr& earlier) {
     if (dependencies.empty() || dependencies.back() != earlier) dependencies.push_back(earlier);
   });
 }
 
-BufferUses::BufferUses(const Graph&, std::span<const Requirement> requirements, Device* device,
+BufferUses::BufferUses(const Graph&, std::span<const Requirement> requirements, Device* device, Placement placement,
                        std::pmr::memory_resource* memory)
     : requirements_(requirements), locations_(memory), addresses_(memory) {
   locations_.reserve(requirements.size());
@@ -129,9 +169,16 @@ BufferUses::BufferUses(const Graph&, std::span<const Requirement> requirements, 
     // All uses of one buffer must see the same memory.
     const bool any_writes = std::ranges::any_of(
         requirements, [&](const Requirement& other) { return other.buffer == use.buffer && writes(other); });
-    locations_.push_back(buffer.locate(device, any_writes));
+    locations_.push_back(buffer.locate(device, any_writes, placement));
     addresses_.push_back(buffer.address(locations_.back()) + use.offset);
   }
+}
+
+std::pair<ByteRange, Access> BufferUses::extent_of(std::size_t index) const {
+  const Requirement& use = requirements_[index];
+  const ByteRange asked{use.begin, use.end};
+  const ByteRange taken = writes(use) ? use.buffer->state()->written_range(asked, locations_[index]) : asked;
+  return {taken, taken == asked ? use.access : Access::read_write};
 }
 
 void BufferUses::commit(Graph& graph, const EventPtr& event, const std::shared_ptr<Queue>& queue, Stream* user,
@@ -142,11 +189,12 @@ void BufferUses::commit(Graph& graph, const EventPtr& event, const std::shared_p
                                           event, dependencies);
   // All copies come first: another requirement may discard the bytes that one reads.
   for (std::size_t i = 0; i < requirements_.size(); ++i)
-    if (const Requirement& use = requirements_[i]; use.access != Access::discard)
-      use.buffer->state()->gather(graph, {use.begin, use.end}, locations_[i], queue, user);
+    if (const auto [range, access] = extent_of(i); access != Access::discard)
+      requirements_[i].buffer->state()->gather(graph, range, locations_[i], queue, user);
   for (std::size_t i = 0; i < requirements_.size(); ++i) {
     const Requirement& use = requirements_[i];
-    use.buffer->state()->use({use.begin, use.end}, locations_[i], use.access, event, dependencies);
+    const auto [range, access] = extent_of(i);
+    use.buffer->state()->use(range, locations_[i], access, event, dependencies);
     if (queue) use.buffer->state()->last_queue = queue;
   }
 }

@@ -5,6 +5,8 @@
 #include "runtime/core/raw_memory.hpp"
 #include "runtime/core/regions.hpp"
 
+#include <optional>
+
 namespace spoke::core {
 
 using Dependencies = std::pmr::vector<EventPtr>;
@@ -17,8 +19,11 @@ public:
   explicit BufferState(Buffer::Options options);
 
   /// Where `device`, or the host if that is null, will find the bytes. This allocates, but changes nothing else.
-  LocationId locate(Device* device, bool writes);
+  LocationId locate(Device* device, bool writes, Placement placement);
   std::byte* address(LocationId location) const { return locations_[location].start; }
+
+  /// A device that writes borrowed memory takes whole cache lines from everyone else.
+  ByteRange written_range(ByteRange range, LocationId location) const;
 
   /// Adds the copies that bring `range` to `location`. `user` is the stream that needs them, or null for the host.
   void gather(Graph& graph, ByteRange range, LocationId location, const std::shared_ptr<Queue>& queue, Stream* user);
@@ -41,9 +46,15 @@ private:
     Device* device = nullptr;
     std::byte* start = nullptr;
     RawMemory memory{};
+    /// The host location whose memory the device borrows, if it has none of its own.
+    std::optional<LocationId> lender{};
   };
 
   LocationId locate_on_host(bool writes);
+  std::optional<LocationId> locate_without_copy(Device& device, bool writes, Placement placement);
+  std::optional<LocationId> find(const Device& device, std::optional<LocationId> lender) const;
+  LocationId add(Location location);
+  bool is_in_original(LocationId location) const { return locations_[location].lender.value_or(location) == original; }
   void add_copy(Graph& graph, const Gap& gap, LocationId to, const std::shared_ptr<Queue>& queue, Stream* user);
 
   std::vector<Location> locations_;
@@ -55,7 +66,7 @@ private:
 class BufferUses {
 public:
   /// Throws for a bad range or a lack of memory, before anything has changed.
-  BufferUses(const Graph& lock, std::span<const Requirement> requirements, Device* device,
+  BufferUses(const Graph& lock, std::span<const Requirement> requirements, Device* device, Placement placement,
              std::pmr::memory_resource* memory);
 
   std::span<void* const> addresses() const { return addresses_; }
@@ -67,6 +78,8 @@ public:
   void add_stakes(Batch& batch) const;
 
 private:
+  std::pair<ByteRange, Access> extent_of(std::size_t index) const;
+
   std::span<const Requirement> requirements_;
   std::pmr::vector<LocationId> locations_;
   std::pmr::vector<void*> addresses_;

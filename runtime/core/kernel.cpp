@@ -33,9 +33,15 @@ spirv::LinkedKernel link(const device_code& kernel) {
   return spirv::link(images.front(), std::span(images).subspan(1));
 }
 
+std::string options_for(const Device& device, Variant variant) {
+  const std::string options = common_options(device.capabilities());
+  return variant.large_allocations ? options + ' ' + opencl::quirks::large_allocation_option : options;
+}
+
 /// The rest of the target follows from the device and the images, or changes no result.
-std::string cache_key(const device_code& code, const Device& device, const spirv::Target& target) {
-  std::string key = cache_key_for(device.capabilities()) + name_of(device.route());
+std::string cache_key(const device_code& code, const Device& device, const spirv::Target& target,
+                      const std::string& options) {
+  std::string key = cache_key_for(device.capabilities()) + name_of(device.route()) + ' ' + options;
   if (target.narrow_ids) key += " narrow";
   if (target.pointer_offsets) key += " offsets";
   if (target.has_sub_groups()) key += " sub-groups";
@@ -44,12 +50,12 @@ std::string cache_key(const device_code& code, const Device& device, const spirv
 }
 
 /// An entry is the kernel's name, a zero byte, and the driver's binary.
-std::optional<opencl::Kernel> kernel_from_entry(const std::string& entry, const Device& device) {
+std::optional<opencl::Kernel> kernel_from_entry(const std::string& entry, const Device& device,
+                                                const std::string& options) {
   const std::string name = entry.substr(0, entry.find('\0'));
   const std::span binary(reinterpret_cast<const unsigned char*>(entry.data()), entry.size());
   try {
-    return opencl::Kernel(opencl::Program::from_binary(device.driver(), binary.subspan(name.size() + 1),
-                                                       common_options(device.capabilities())),
+    return opencl::Kernel(opencl::Program::from_binary(device.driver(), binary.subspan(name.size() + 1), options),
                           name);
   } catch (const Error&) {
     // A driver may be replaced without changing its version.
@@ -125,17 +131,17 @@ BuiltKernel& KernelCode::built_for(const Device& device, Variant variant) {
 opencl::Kernel KernelCode::build(const Device& device, Variant variant) const {
   const spirv::Target target = variant_target(manifest_, device, variant);
   const DiskCache cache = DiskCache::of_user();
-  const std::string key = cache_key(code_, device, target);
+  std::string options = options_for(device, variant);
+  const std::string key = cache_key(code_, device, target, options);
   if (const std::optional<std::string> entry = cache.load(key)) {
     const TraceSpan span("load from cache", [&] { return manifest_.name; });
-    if (std::optional<opencl::Kernel> kernel = kernel_from_entry(*entry, device)) return std::move(*kernel);
+    if (std::optional<opencl::Kernel> kernel = kernel_from_entry(*entry, device, options)) return std::move(*kernel);
   }
 
   const TraceSpan span(
       "build", [&] { return manifest_.name + " by the " + (target.takes_spirv() ? "spirv" : "source") + " route"; });
   const DriverInput input = translate(link(code_), device, target);
-  const std::string options =
-      common_options(device.capabilities()) + (input.options.empty() ? "" : " " + input.options);
+  if (!input.options.empty()) options += ' ' + input.options;
   const auto program = target.takes_spirv() ? opencl::Program::from_spirv(device.driver(), input.words, options)
                                             : opencl::Program::from_source(device.driver(), input.source, options);
   opencl::Kernel kernel(program, input.kernel_name);

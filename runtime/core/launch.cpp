@@ -1,7 +1,9 @@
 // The three stages of a launch: checking it, giving it its buffers' addresses, and handing it to the driver.
 #include "runtime/core/launch.hpp"
 
+#include "runtime/core/borrowing.hpp"
 #include "runtime/core/kernel.hpp"
+#include "runtime/core/large_allocations.hpp"
 #include "runtime/core/stream.hpp"
 #include "runtime/core/trace.hpp"
 #include "runtime/core/translate.hpp"
@@ -97,14 +99,18 @@ Temporary upload_closure(const LaunchStep& step, Stream& stream) {
 
 } // namespace
 
-LaunchStep prepare_launch(const Launch& launch, Device& device, std::pmr::memory_resource* memory) {
+LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> requirements, Device& device,
+                          std::pmr::memory_resource* memory) {
   KernelCode& code = KernelCode::of(*launch.code);
   if (launch.closure.size() < code.manifest().closure_size)
     refuse(ErrorKind::kernel_argument, code,
            "it was compiled for a closure of " + describe_bytes(code.manifest().closure_size) + " but given " +
                describe_bytes(launch.closure.size()));
-  BuiltKernel& kernel =
-      code.built_for(device, {has_narrow_ids(launch, device), needs_pointer_offsets(launch, code.manifest(), device)});
+  Variant variant{has_narrow_ids(launch, device), needs_pointer_offsets(launch, code.manifest(), device)};
+  if (!requirements.empty() && borrows_host_memory(device))
+    variant.pointer_offsets = can_use_borrowed_memory(launch, code.manifest());
+  variant.large_allocations = reaches_large_allocation(launch, code.manifest(), requirements, device);
+  BuiltKernel& kernel = code.built_for(device, variant);
   const Extents local = settle_group(launch, kernel);
   const Extents global = round_up(launch, local, code);
   if (const std::string fault = group_fault(global, local, launch.dimensions, kernel.limits); !fault.empty())

@@ -8,7 +8,8 @@ namespace spoke::core {
 class Stream;
 
 /// Builds the kernel if need be, and settles the work-group. The launch is not empty.
-LaunchStep prepare_launch(const Launch& launch, Device& device, std::pmr::memory_resource* memory);
+LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> requirements, Device& device,
+                          std::pmr::memory_resource* memory);
 
 /// Throws ErrorKind::kernel_argument for a pointer that holds a token of no requirement.
 void replace_tokens(LaunchStep& step, std::span<const Requirement> requirements, std::span<void* const> addresses);

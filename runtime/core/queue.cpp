@@ -37,7 +37,7 @@ EventPtr Queue::submit(Submission&& submission) {
   std::array<std::byte, 2048> stack;
   std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
   Batch batch(&memory);
-  batch.add(submission.commands, device_);
+  batch.add(submission.commands, submission.requirements, device_);
   batch.keep_alive.assign(submission.keep_alive.begin(), submission.keep_alive.end());
   release_finished();
 
@@ -73,7 +73,7 @@ void Queue::submit_to_graph(Submission& submission, Batch& batch, const EventPtr
     dependencies.insert(dependencies.end(), held_.begin(), held_.end());
     if (EventPtr tail = stream == nullptr ? stream_.tail() : nullptr) dependencies.push_back(std::move(tail));
   }
-  BufferUses uses(graph, submission.requirements, stream != nullptr ? &device_ : nullptr, memory);
+  BufferUses uses(graph, submission.requirements, stream != nullptr ? &device_ : nullptr, batch.placement, memory);
   batch.bind(submission.requirements, uses.addresses());
   uses.commit(graph, event, self, stream, dependencies);
   uses.add_stakes(batch);

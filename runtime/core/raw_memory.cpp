@@ -1,6 +1,7 @@
 // Owned memory of a device or of the host, with no entry in the allocation table.
 #include "runtime/core/raw_memory.hpp"
 
+#include "runtime/core/large_allocations.hpp"
 #include "runtime/core/migration.hpp"
 #include "runtime/opencl/device.hpp"
 
@@ -40,7 +41,9 @@ private:
 };
 
 std::uint64_t largest_allocation(const Device* device) {
-  return device != nullptr ? device->capabilities().max_allocation_bytes : host_capacity();
+  if (device == nullptr) return host_capacity();
+  const Capabilities& has = device->capabilities();
+  return is_large_allocation(*device, has.global_bytes) ? has.global_bytes : has.max_allocation_bytes;
 }
 
 bool migrates(const Device* device, MemoryKind kind) {
@@ -100,19 +103,22 @@ RawMemory try_memory(const Device* device, MemoryKind kind, std::size_t bytes, s
   }
   std::byte* start = align_up(block, alignment);
   if (in_host_memory) prefer_huge_pages(start, bytes);
-  return {start, [device, kind, block, counted](std::byte*) {
-            free_block(device, kind, block);
-            HostBudget::give_back(counted);
-          }};
+  const bool is_large = device != nullptr && is_large_allocation(*device, padded);
+  RawMemory memory(start, [device, kind, block, counted, is_large](std::byte*) {
+    if (is_large) forget_large_allocation(block);
+    free_block(device, kind, block);
+    HostBudget::give_back(counted);
+  });
+  return !is_large || admit_large_allocation(*device, block, padded) ? memory : nullptr;
 }
 
 RawMemory require_memory(const Device* device, MemoryKind kind, std::size_t bytes, std::size_t alignment) {
   if (RawMemory memory = try_memory(device, kind, bytes, alignment)) return memory;
   const std::string place = device != nullptr ? "'" + device->capabilities().name + "'" : "the host";
-  const std::string advice =
-      bytes > largest_allocation(device)
-          ? "the most at once is " + describe_bytes(largest_allocation(device)) + ", so split the data"
-          : "memory has run out, so free some or use less";
+  const std::uint64_t promised = device != nullptr ? device->capabilities().max_allocation_bytes : host_capacity();
+  const std::string advice = bytes > promised
+                                 ? "the most at once is " + describe_bytes(promised) + ", so split the data"
+                                 : "memory has run out, so free some or use less";
   throw Error(ErrorKind::memory_allocation,
               "cannot allocate " + describe_bytes(bytes) + " on " + place + ": " + advice);
 }

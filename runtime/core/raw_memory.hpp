@@ -12,7 +12,7 @@ using opencl::MemoryKind;
 using RawMemory = std::shared_ptr<std::byte>;
 
 /// With no device it is the C library's memory. `bytes` is not zero, and `alignment` is zero or a power of two.
-/// Null if there is no room. It never waits.
+/// Null if there is no room. It never waits for submitted work.
 RawMemory try_memory(const Device* device, MemoryKind kind, std::size_t bytes, std::size_t alignment = 0);
 
 /// Throws ErrorKind::memory_allocation where try_memory() gives null.

@@ -34,6 +34,12 @@ public:
   /// The bytes start out at `location`.
   void initialize(LocationId location) { parts_.front().holders = {{location, Task{}}}; }
 
+  /// They are at `location` as well. Nothing may have written them yet.
+  void mirror(LocationId location) {
+    for (Part& part : parts_)
+      if (!part.holders.empty()) part.holders.push_back({location, Task{}});
+  }
+
   /// What must be copied for `range` to be up to date at `location`. Bytes that were never written need no copy.
   std::vector<Gap> gaps(ByteRange range, LocationId location) const {
     std::vector<Gap> gaps;

@@ -13,6 +13,8 @@ spirv::Target target_for(const Capabilities& device, Route route);
 /// See spirv::Target.
 struct Variant {
   bool narrow_ids = true, pointer_offsets = false;
+  /// A matter of build options only; see large_allocations.hpp.
+  bool large_allocations = false;
 
   bool operator==(const Variant&) const = default;
 };

@@ -44,7 +44,7 @@ std::vector<void*> block_starts(cl_context context) {
   std::vector<void*> starts;
   const std::shared_lock lock(table().mutex);
   for (const auto& [start, block] : table().by_start)
-    if (block.context == context) starts.push_back(block.start);
+    if (block.context == context && block.buffer == nullptr) starts.push_back(block.start);
   return starts;
 }
 

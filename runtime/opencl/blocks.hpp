@@ -11,7 +11,7 @@ struct Block {
   std::byte* start = nullptr;
   std::size_t bytes = 0;
   cl_context context = nullptr;
-  /// These two are only for plain buffers.
+  /// These two are only for plain buffers and borrowed memory.
   cl_mem buffer = nullptr;
   bool has_host_copy = false;
 
@@ -22,6 +22,7 @@ void add_block(const Block& block);
 Block remove_block(void* start);
 /// The context's block that `pointer` points into.
 std::optional<Block> find_block(cl_context context, const void* pointer);
+/// Of SVM only.
 std::vector<void*> block_starts(cl_context context);
 
 } // namespace spoke::opencl

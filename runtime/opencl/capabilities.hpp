@@ -93,6 +93,9 @@ struct Capabilities {
 
   /// Kernels run on the host's cores and in its memory, so nothing needs to be copied for them.
   bool is_host() const { return type == DeviceType::cpu && system_pointers; }
+  /// It has no memory of its own, so its driver may use the host's in place. core::borrows_host_memory() says if it
+  /// does.
+  bool may_borrow_host_memory() const { return unified_memory && pointer_memory == PointerMemory::usm && !is_host(); }
   /// Host and shared allocations belong to the host or to the device at any time, and Spoke hands them over.
   bool migrates_memory() const { return pointer_memory >= PointerMemory::coarse_svm; }
   /// Atomics and fences take every order, and scopes up to the device.

@@ -35,6 +35,7 @@ void* Memory::allocate_anchor() {
 }
 
 std::unique_ptr<Memory> make_memory(Device& device) {
+  if (device.capabilities().may_borrow_host_memory()) return make_borrowing_memory(device);
   switch (device.capabilities().pointer_memory) {
   case PointerMemory::usm: return make_usm_memory(device);
   case PointerMemory::buffers: return make_buffer_memory(device);

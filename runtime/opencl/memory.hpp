@@ -28,6 +28,7 @@ class Memory {
 public:
   /// What all schemes can align to: the size of OpenCL's largest type.
   static constexpr std::size_t alignment = 128;
+  static constexpr std::size_t cache_line = 64;
 
   virtual ~Memory() = default;
 
@@ -49,6 +50,10 @@ public:
   virtual void allow_indirect_access(_cl_kernel* kernel) = 0;
   /// Hold it from before that until the launch, if the driver is given a list, from which nothing may be freed.
   virtual std::shared_lock<std::shared_mutex> hold_frees_back() { return {}; }
+
+  /// Only with Capabilities::may_borrow_host_memory(). Returns addresses that stand for the host's memory in commands,
+  /// which go back through free(); or null. Kernels take them through split(), and a copy only to or from the host.
+  virtual void* borrow(const void* /*host*/, std::size_t /*bytes*/, bool /*writable*/) { return nullptr; }
 
   // The rest only matters with Capabilities::migrates_memory().
 
@@ -76,6 +81,7 @@ private:
 /// The one of those below that the device's record names.
 std::unique_ptr<Memory> make_memory(Device& device);
 std::unique_ptr<Memory> make_usm_memory(Device& device);
+std::unique_ptr<Memory> make_borrowing_memory(Device& device);
 std::unique_ptr<Memory> make_svm_memory(Device& device);
 std::unique_ptr<Memory> make_buffer_memory(Device& device);
 

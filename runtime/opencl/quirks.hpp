@@ -39,6 +39,15 @@ inline bool truncates_global_ids(const Capabilities& device) { return is_intel_c
 /// On Intel's CPU driver a launch that asks for an event is quicker than one that does not.
 inline bool is_faster_with_events(const Capabilities& device) { return is_intel_cpu(device); }
 
+/// Intel's GPU driver allocates more than its reported limit if given a flag, for kernels that are built with an
+/// option.
+inline bool grants_large_allocations(const Capabilities& device) {
+  const bool is_intel_gpu = device.type == DeviceType::gpu && device.vendor_id == 0x8086;
+  return device.pointer_memory == PointerMemory::usm &&
+         (is_intel_gpu || device.restriction == Restriction::intel_laptop);
+}
+constexpr const char* large_allocation_option = "-cl-intel-greater-than-4GB-buffer-required";
+
 /// Oclgrind's compiler has __builtin_assume, but its interpreter refuses a kernel that uses it.
 inline bool refuses_assumptions(const Capabilities& device) { return is_oclgrind(device); }
 

@@ -2,9 +2,13 @@
 #include "runtime/opencl/api.hpp"
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/memory.hpp"
+#include "runtime/opencl/quirks.hpp"
 
 namespace spoke::opencl {
 namespace {
+
+/// CL_MEM_FLAGS_INTEL and CL_MEM_ALLOW_UNRESTRICTED_SIZE_INTEL, which OpenCL's headers lack.
+constexpr std::array<cl_mem_properties_intel, 3> any_size{0x10001, 1 << 23, 0};
 
 class UsmMemory final : public Memory {
 public:
@@ -34,11 +38,14 @@ public:
 
 private:
   void* allocate_from_driver(MemoryKind kind, std::size_t bytes) override {
+    const Capabilities& has = device_.capabilities();
+    const auto* flags =
+        bytes > has.max_allocation_bytes && quirks::grants_large_allocations(has) ? any_size.data() : nullptr;
     cl_int status = CL_SUCCESS;
-    void* pointer = kind == MemoryKind::host ? allocate_host_(context_, nullptr, bytes, alignment, &status)
+    void* pointer = kind == MemoryKind::host ? allocate_host_(context_, flags, bytes, alignment, &status)
                     : kind == MemoryKind::device
-                        ? allocate_device_(context_, device_.id(), nullptr, bytes, alignment, &status)
-                        : allocate_shared_(context_, device_.id(), nullptr, bytes, alignment, &status);
+                        ? allocate_device_(context_, device_.id(), flags, bytes, alignment, &status)
+                        : allocate_shared_(context_, device_.id(), flags, bytes, alignment, &status);
     return status == CL_SUCCESS ? pointer : nullptr;
   }
 

@@ -12,15 +12,18 @@ function add_ratio(subject, peer) {
 }
 
 END {
-  split("spirv source dpcpp opencl", order)
-  for (i = 1; i <= 4; ++i) if (order[i] in ran) contestants[++contestant_count] = order[i]
+  order_count = split("spirv source dpcpp opencl nvidia amd 10 10000", order)
+  for (i = 1; i <= order_count; ++i) if (order[i] in ran) contestants[++contestant_count] = order[i]
   spoke = ("spirv" in ran) ? "spirv" : "source"
   add_ratio("spirv", "dpcpp")
   add_ratio("source", "dpcpp")
   add_ratio(spoke, "opencl")
   add_ratio("source", "spirv")
+  add_ratio("nvidia", "source")
+  add_ratio("amd", "source")
+  add_ratio("10000", "10")
 
-  printf "%-16s%" 9 * contestant_count "s%" 16 * ratio_count "s\n", "", "milliseconds", "speed (higher is faster)"
+  printf "%-16s%" 9 * contestant_count "s%" 16 * ratio_count "s\n", "", "milliseconds", "  speed (higher is faster)"
   printf "%-16s", "workload"
   for (c = 1; c <= contestant_count; ++c) printf "%9s", contestants[c]
   for (r = 1; r <= ratio_count; ++r) printf "%16s", subjects[r] ":" peers[r]

@@ -16,4 +16,5 @@ if grep -q 'features .*fp64' "$work/report"; then
 else
   expect 0 'skip +double maths +the device has no double' cat "$work/report"
 fi
+[[ ${SPOKE_RESTRICT:-} != intel-laptop ]] || expect 0 'buffers +in place' cat "$work/report"
 [[ $* == *--no-benchmark* ]] || expect 0 'pass +memory bandwidth +[0-9.]+ GB/s' cat "$work/report"

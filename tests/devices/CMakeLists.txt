@@ -10,6 +10,8 @@ foreach(restriction none nvidia intel-laptop)
   spoke_test_on(several_${restriction} intel/spirv LABEL devices
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on_all_drivers ${restriction} $<TARGET_FILE:test_several>)
 endforeach()
+spoke_test_on(random_commands intel-laptop/spirv LABEL devices
+  COMMAND $<TARGET_FILE:test_several> "--test-case=buffers follow*")
 
 add_library(broken_driver MODULE broken_driver.cpp)
 target_include_directories(broken_driver PRIVATE ${OpenCL_INCLUDE_DIRS})

@@ -19,9 +19,9 @@ std::vector<sycl::queue> all_queues() {
 /// Does each step to two buffers, and to plain vectors that say what the buffers must hold.
 class Model {
 public:
-  Model(unsigned seed, std::array<Values, 2>& data)
-      : wanted(data), random_(seed),
-        buffers_{sycl::buffer<unsigned>(data[0].data(), count), sycl::buffer<unsigned>(data[1].data(), count)} {}
+  Model(unsigned seed, unsigned* first, unsigned* second)
+      : wanted{Values(first, first + count), Values(second, second + count)}, random_(seed),
+        buffers_{sycl::buffer<unsigned>(first, count), sycl::buffer<unsigned>(second, count)} {}
 
   void step(std::vector<sycl::queue>& queues) {
     sycl::queue& queue = queues[random_() % queues.size()];
@@ -93,14 +93,17 @@ TEST_CASE("buffers follow random commands from device to device") {
   std::vector<sycl::queue> queues = all_queues();
   for (unsigned seed = 0; seed < 10; ++seed) {
     CAPTURE(seed);
-    std::array<Values, 2> data{Values(count), Values(count)}, wanted;
-    for (Values& values : data) std::iota(values.begin(), values.end(), seed);
+    // A GPU that shares the host's memory treats whole cache lines differently.
+    alignas(64) std::array<unsigned, 2 * count + 1> data{};
+    std::iota(data.begin(), data.end(), seed);
+    const std::array starts{data.data(), data.data() + count + seed % 2};
+    std::array<Values, 2> wanted;
     {
-      Model model(seed, data);
+      Model model(seed, starts[0], starts[1]);
       for (int step = 0; step < 60; ++step) model.step(queues);
       wanted = model.wanted;
     }
-    CHECK(data == wanted);
+    for (const int i : {0, 1}) CHECK(std::equal(wanted[i].begin(), wanted[i].end(), starts[i]));
   }
 }
 

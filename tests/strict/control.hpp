@@ -13,7 +13,13 @@ namespace strict {
 struct Traffic {
   std::uint64_t mapped_to_host = 0, mapped_to_device = 0;
   std::uint64_t copied_to_host = 0, copied_to_device = 0, copied_on_device = 0;
-  std::uint64_t launches = 0;
+  /// From the host's memory to the host's memory.
+  std::uint64_t copied_on_host = 0;
+  std::uint64_t calls = 0, launches = 0, loaded_binaries = 0;
+  /// Entries in the lists of allocations that kernels may reach.
+  std::uint64_t declared_pointers = 0;
+  /// With Intel's flag, and its build option, for more than 4 GiB.
+  std::uint64_t unlimited_allocations = 0, unlimited_launches = 0;
 
   std::uint64_t to_host() const { return mapped_to_host + copied_to_host; }
   std::uint64_t to_device() const { return mapped_to_device + copied_to_device; }

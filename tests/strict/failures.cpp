@@ -49,7 +49,8 @@ private:
   }
 
   void use_buffer(sycl::queue& queue) {
-    std::array<int, count> host{};
+    // So that a laptop uses it in place.
+    alignas(64) std::array<int, count> host{};
     start(host.data());
     auto buffer = std::make_unique<sycl::buffer<int>>(host.data(), count);
     int bits = 0;

@@ -1,4 +1,5 @@
 // Keeps buffers apart from the host's memory, as a GPU does: a map is a copy, and so is CL_MEM_USE_HOST_PTR.
+// Only Intel's laptops use the host's memory in place, if it is whole cache lines.
 #include "tests/strict/layer/buffers.hpp"
 
 #include "tests/strict/layer/allocations.hpp"
@@ -17,6 +18,7 @@ struct BufferMap {
 
 struct Buffer {
   char* host = nullptr;
+  bool is_in_place = false;
   unsigned references = 1;
   std::vector<BufferMap> maps{};
 };
@@ -40,9 +42,12 @@ cl_mem create(cl_context context, cl_mem_flags flags, std::size_t bytes, void* h
   const Lock lock;
   require_host_access(host, bytes, false);
   const bool uses_host = (flags & CL_MEM_USE_HOST_PTR) != 0;
-  if (uses_host) flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+  const bool is_in_place =
+      uses_host && vendor().name == "intel-laptop" && (reinterpret_cast<std::uintptr_t>(host) | bytes) % 64 == 0;
+  if (uses_host && !is_in_place) flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+  if ((flags & CL_MEM_COPY_HOST_PTR) != 0) traffic.copied_to_device += bytes;
   cl_mem buffer = driver.clCreateBuffer(context, flags, bytes, host, status);
-  if (buffer != nullptr) buffers()[buffer] = {uses_host ? static_cast<char*>(host) : nullptr};
+  if (buffer != nullptr) buffers()[buffer] = {uses_host ? static_cast<char*>(host) : nullptr, is_in_place};
   return buffer;
 }
 
@@ -60,6 +65,10 @@ cl_int release_buffer(cl_mem buffer) {
   return driver.clReleaseMemObject(buffer);
 }
 
+bool is_same_memory(cl_mem buffer, std::size_t offset, const void* host) {
+  return live(buffer).is_in_place && live(buffer).host + offset == host;
+}
+
 /// The layer's own pages may be closed at any time after the call, so a copy with them cannot be left running.
 cl_bool must_block(cl_bool blocking, const void* host) { return blocking != 0 || find_allocation(host) != nullptr; }
 
@@ -68,7 +77,7 @@ cl_int read(cl_command_queue queue, cl_mem buffer, cl_bool blocking, std::size_t
   const Command command(queue, count, waits, event);
   require_unmapped_range(buffer, offset, bytes, false);
   require_host_access(to, bytes, true);
-  traffic.copied_to_host += bytes;
+  if (!is_same_memory(buffer, offset, to)) traffic.copied_to_host += bytes;
   return command.enqueued(
       driver.clEnqueueReadBuffer(queue, buffer, must_block(blocking, to), offset, bytes, to, count, waits, event),
       blocking != 0);
@@ -79,7 +88,7 @@ cl_int write(cl_command_queue queue, cl_mem buffer, cl_bool blocking, std::size_
   const Command command(queue, count, waits, event);
   require_unmapped_range(buffer, offset, bytes, true);
   require_host_access(from, bytes, false);
-  traffic.copied_to_device += bytes;
+  if (!is_same_memory(buffer, offset, from)) traffic.copied_to_device += bytes;
   return command.enqueued(
       driver.clEnqueueWriteBuffer(queue, buffer, must_block(blocking, from), offset, bytes, from, count, waits, event),
       blocking != 0);

@@ -2,6 +2,7 @@
 #include "tests/strict/layer/injection.hpp"
 #include "tests/strict/layer/vendor.hpp"
 
+#include <atomic>
 #include <cstdio>
 #include <cstring>
 #include <map>
@@ -12,6 +13,7 @@ namespace {
 
 /// A call goes through `gated`, then `checked`, then `driver`.
 Calls gated, checked;
+std::atomic<std::uint64_t> call_count{0};
 
 std::map<std::string, void*>& gates() { return immortal<std::map<std::string, void*>>(); }
 
@@ -26,6 +28,7 @@ template <auto entry, class Result, class... Arguments> struct Gate<entry, Resul
 
   static Result call(Arguments... arguments) {
     current_call = name;
+    ++call_count;
     if (version == unchecked) refuse("the layer has no model of this function");
     if (version > vendor().version) refuse("the function needs OpenCL ", version / 100, ".", version / 10 % 10);
     if constexpr (!std::is_void_v<Result>)
@@ -175,6 +178,7 @@ void inject_checked(const char* plan) {
 
 Traffic read_traffic() {
   const Lock lock;
+  traffic.calls = call_count;
   return traffic;
 }
 
@@ -205,8 +209,8 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* below, cl_uint* our_e
   *our_entries = sizeof(cl_icd_dispatch) / sizeof(void*);
   if (entries < *our_entries) refuse("the ICD loader is older than OpenCL 3.0");
   static_cast<cl_icd_dispatch&>(gated) = static_cast<cl_icd_dispatch&>(checked) = driver = *below;
-  for (const auto check :
-       {check_queries, check_programs, check_queues, check_pointer_memory, check_buffers, check_launches})
+  for (const auto check : {check_queries, check_programs, check_queues, check_pointer_memory, check_buffers,
+                           check_launches, check_large_allocations})
     check(checked);
   checked.clGetExtensionFunctionAddressForPlatform = extension_function;
   add_gates();

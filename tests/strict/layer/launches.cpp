@@ -2,6 +2,7 @@
 #include "tests/strict/layer/allocations.hpp"
 #include "tests/strict/layer/buffers.hpp"
 #include "tests/strict/layer/dialects.hpp"
+#include "tests/strict/layer/large_allocations.hpp"
 #include "tests/strict/layer/vendor.hpp"
 
 #include <bit>
@@ -79,6 +80,7 @@ cl_int set_exec_info(cl_kernel handle, cl_kernel_exec_info name, std::size_t byt
   case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL: {
     const std::span pointers(static_cast<const void* const*>(value), bytes / sizeof(void*));
     kernel.listed[name].assign(pointers.begin(), pointers.end());
+    traffic.declared_pointers += pointers.size();
     break;
   }
   case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
@@ -148,6 +150,7 @@ cl_int launch(cl_command_queue queue, cl_kernel handle, cl_uint dimensions, cons
   check_group(kernel, {global, dimensions}, local);
   std::set<Allocation*> declared = declared_by(kernel);
   for (const Allocation* allocation : declared) require_unmapped(command, *allocation, 0, allocation->bytes, false);
+  check_large_allocations_of(handle, declared);
 
   ++traffic.launches;
   const auto enqueue = [&] {

@@ -60,5 +60,7 @@ void check_queues(Calls& calls);
 void check_pointer_memory(Calls& calls);
 void check_buffers(Calls& calls);
 void check_launches(Calls& calls);
+/// After check_programs().
+void check_large_allocations(Calls& calls);
 
 } // namespace strict

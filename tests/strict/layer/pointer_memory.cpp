@@ -1,5 +1,5 @@
 // The SVM and USM calls, which the layer carries out itself.
-#include "tests/strict/layer/allocations.hpp"
+#include "tests/strict/layer/large_allocations.hpp"
 #include "tests/strict/layer/vendor.hpp"
 
 #include <bit>
@@ -8,10 +8,12 @@
 namespace strict {
 namespace {
 
-void* allocate_checked(cl_context context, Kind kind, std::size_t bytes, cl_uint alignment, cl_int* status) {
+void* allocate_checked(cl_context context, Kind kind, std::size_t bytes, cl_uint alignment, cl_int* status,
+                       const cl_mem_properties_intel* properties = nullptr) {
+  const Lock lock;
   if (bytes == 0) refuse("an allocation cannot be empty");
   if (alignment != 0 && !std::has_single_bit(alignment)) refuse("the alignment ", alignment, " is no power of two");
-  check_allocation_size(context, bytes);
+  if (!lifts_size_limit(properties)) check_allocation_size(context, bytes);
   void* start = allocate(kind, bytes, alignment);
   report(status, start != nullptr ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY);
   return start;
@@ -26,15 +28,15 @@ void* allocate_svm(cl_context context, cl_svm_mem_flags flags, std::size_t bytes
   return allocate_checked(context, fine ? Kind::fine_svm : Kind::coarse_svm, bytes, alignment, nullptr);
 }
 
-void* allocate_host(cl_context context, const cl_mem_properties_intel*, std::size_t bytes, cl_uint alignment,
+void* allocate_host(cl_context context, const cl_mem_properties_intel* properties, std::size_t bytes, cl_uint alignment,
                     cl_int* status) {
-  return allocate_checked(context, Kind::host_usm, bytes, alignment, status);
+  return allocate_checked(context, Kind::host_usm, bytes, alignment, status, properties);
 }
 
 template <Kind kind>
-void* allocate_usm(cl_context context, cl_device_id, const cl_mem_properties_intel*, std::size_t bytes,
+void* allocate_usm(cl_context context, cl_device_id, const cl_mem_properties_intel* properties, std::size_t bytes,
                    cl_uint alignment, cl_int* status) {
-  return allocate_checked(context, kind, bytes, alignment, status);
+  return allocate_checked(context, kind, bytes, alignment, status, properties);
 }
 
 void free_svm(cl_context, void* start) {
@@ -88,8 +90,8 @@ cl_int copy(cl_command_queue queue, cl_bool blocking, void* to, const void* from
     std::memcpy(to, from, bytes);
     if (destination.is_on_device())
       (source.is_on_device() ? traffic.copied_on_device : traffic.copied_to_device) += bytes;
-    else if (source.is_on_device())
-      traffic.copied_to_host += bytes;
+    else
+      (source.is_on_device() ? traffic.copied_to_host : traffic.copied_on_host) += bytes;
   }
   return command.done(blocking != 0);
 }
