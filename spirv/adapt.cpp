@@ -25,9 +25,12 @@ constexpr Step steps[] = {
     {"simplify", for_any_target<simplify>},
     {"remove_dead_code", for_any_target<remove_dead_code>},
     {"check_types", check_types},
-    // Before add_pointer_offsets, as it adds a pointer parameter.
+    {"emulate_half", emulate_half},
+    // These four add parameters, in this order.
     {"report_cut_loops", report_cut_loops},
     {"add_pointer_offsets", add_pointer_offsets},
+    {"use_host_addresses", use_host_addresses},
+    {"move_constants", move_constants},
     {"drop_no_alias", drop_no_alias},
     {"emulate_sub_groups", emulate_sub_groups},
     {"replace_shuffles", replace_shuffles},

@@ -35,6 +35,9 @@ public:
     return emit(Op::OpExtInst, type, std::move(operands), result);
   }
 
+  /// A bitcast, unless the types are the same.
+  Id cast(Id to, Id from, Id value) { return to == from ? value : emit(Op::OpBitcast, to, {value}); }
+
   void branch(Id target) { emit_void(Op::OpBranch, {target}); }
   void branch(Id condition, Id if_true, Id if_false) {
     emit_void(Op::OpBranchConditional, {condition, if_true, if_false});
@@ -52,6 +55,26 @@ inline Id add_local_variable(Module& module, Function& function, Id pointee) {
   auto& entry = function.blocks.front().instructions;
   entry.insert(entry.begin(), {Op::OpVariable, type, result, {spv::StorageClass::Function}});
   return result;
+}
+
+/// Appends a parameter, and changes the function's type to match. Give `result` if its id was taken early.
+inline Id add_parameter(Module& module, Function& function, Id type, std::string_view name, Id result = {}) {
+  if (!result) result = module.new_id();
+  if (!name.empty()) module.names[result] = name;
+  function.parameters.push_back({Op::OpFunctionParameter, type, result});
+  std::vector<Id> types;
+  types.reserve(function.parameters.size());
+  for (const Instruction& parameter : function.parameters) types.push_back(parameter.type);
+  function.type = module.function_type(function.return_type, types);
+  return result;
+}
+
+/// Puts the block's instructions before all of the function's but its variables.
+inline void add_prologue(Function& function, const Block& prologue) {
+  auto& entry = function.blocks.front().instructions;
+  auto start = entry.begin();
+  while (start->op == Op::OpVariable) ++start;
+  entry.insert(start, prologue.instructions.begin(), prologue.instructions.end());
 }
 
 } // namespace spoke::spirv

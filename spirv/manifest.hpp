@@ -35,6 +35,9 @@ struct Argument {
   bool reads = false;
   bool writes = false;
 
+  bool is_global_pointer() const {
+    return kind == ArgumentKind::pointer || kind == ArgumentKind::closure_buffer || kind == ArgumentKind::trap_record;
+  }
   bool operator==(const Argument&) const = default;
 };
 
@@ -48,7 +51,7 @@ enum class Feature : std::uint32_t {
   sub_groups = 1U << 5,
   /// Reaches global memory through an address that is not derived from a `pointer` argument.
   indirect_access = 1U << 6,
-  /// Some such address was loaded from memory other than the work-item's own.
+  /// Some such address is plainly one that was loaded from memory behind a `pointer` argument.
   stored_pointers = 1U << 7,
 };
 

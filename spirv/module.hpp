@@ -52,6 +52,8 @@ public:
   /// Names and decorations of ids that are no longer defined are not written.
   std::map<Id, std::string> names;
   std::map<Id, std::vector<Decoration>> decorations;
+  /// Tables that adapt() took out of the module. If there are any, each kernel's last parameter must point to a copy.
+  std::vector<std::uint8_t> constant_data;
 
   Id new_id() { return Id{bound_++}; }
   /// One more than the largest id.
@@ -127,6 +129,9 @@ public:
   bool is_int(Id type) const { return kind(scalar_of(type)) == Op::OpTypeInt; }
   bool is_float(Id type) const { return kind(scalar_of(type)) == Op::OpTypeFloat; }
   bool is_pointer(Id type) const { return kind(type) == Op::OpTypePointer; }
+  bool is_global_pointer(Id type) const {
+    return is_pointer(type) && storage(type) == spv::StorageClass::CrossWorkgroup;
+  }
   Id pointee(Id pointer_type) const { return global(pointer_type).id(1); }
   spv::StorageClass storage(Id pointer_type) const { return spv::StorageClass{global(pointer_type).word(0)}; }
   /// The bits of a scalar constant, zero-extended; nothing for any other id.

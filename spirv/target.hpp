@@ -4,7 +4,6 @@
 #include "spirv/fast_path.hpp"
 
 #include <cstdint>
-#include <vector>
 
 namespace spoke::spirv {
 
@@ -18,8 +17,20 @@ struct FloatAtomics {
 
 /// The codes of a manifest's traps are odd.
 inline constexpr std::uint32_t cut_loop_trap = 2;
+/// A kernel on plain buffers made an access to none of them.
+inline constexpr std::uint32_t stray_address_trap = 4;
 /// How often the body of a loop may be repeated for a driver that limits turns.
 inline constexpr std::uint32_t most_loop_copies = 8;
+
+enum class AddressUse : std::uint8_t {
+  none,
+  /// The kernel turns global pointers into integers, if only to compare them.
+  reads,
+  /// It turns integers into global pointers.
+  follows,
+  /// As that, and a pointer argument may lie outside the buffer that it is used to reach.
+  strays,
+};
 
 struct Target {
   /// The newest SPIR-V that the driver takes, as in a module's header (1.2 is 0x10200). Zero means the source route.
@@ -29,9 +40,13 @@ struct Target {
   std::uint32_t opencl_c_version = 120;
 
   bool fp64 = false;
+  /// Without it, half is emulated.
   bool fp16 = false;
   bool int64_base_atomics = false;
   bool int64_extended_atomics = false;
+  /// How much constant memory a kernel may have, and in how many pieces. See Module::constant_data.
+  std::uint64_t constant_bytes = 64 << 10;
+  std::uint32_t constant_variables = 8;
 
   /// Sub-groups that work (cl_khr_subgroups or __opencl_c_subgroups). Without any, each work-item is its own.
   bool khr_sub_groups = false;
@@ -57,24 +72,28 @@ struct Target {
   /// cl_khr_expect_assume.
   bool expect_assume = false;
 
-  /// The device has only plain buffers, so its addresses mean nothing to the host. It needs `pointer_offsets`.
-  bool separate_addresses = false;
   /// The driver reports even a harmless race, so there must be none.
   bool reports_races = false;
   /// Fences do not work, but atomics order the volatile accesses around them.
   bool broken_fences = false;
   /// sinpi is accurate only up to a half, and cospi and tanpi not at all.
   bool inexact_pi_functions = false;
-  /// The driver ends loops early once a work-item has made too many turns. Kernels get a last parameter, a trap record,
-  /// which they set to `cut_loop_trap` if that happened.
+  /// The driver ends loops early once a work-item has made too many turns. Kernels get one more parameter, a trap
+  /// record, which they set to `cut_loop_trap` if that happened.
   bool limits_loop_turns = false;
 
   // The variant.
   /// Each global pointer parameter is followed by a 64-bit offset in bytes, which the kernel adds to it.
   bool pointer_offsets = false;
-  /// With `separate_addresses`, the indexes of 64-bit parameters that may hold an address. Each is followed by a
-  /// global pointer and an offset, whose sum is the word as the device has to see it.
-  std::vector<std::uint32_t> address_words{};
+  /// On plain buffers, at least what address_use_of() says; it needs `pointer_offsets`. Unless it is `none`, these
+  /// parameters follow:
+  ///   from `follows` on, the kernel's trap record, as a base and an offset;
+  ///   `extra_buffers` global pointers, to buffers that the kernel may reach besides its pointer arguments;
+  ///   for each of the kernel's own global pointers and each extra buffer, the host's address of the base and its size.
+  AddressUse address_use = AddressUse::none;
+  std::uint32_t extra_buffers = 0;
+  /// One global pointer to those addresses and sizes stands in for them.
+  bool address_table = false;
   /// Every global extent of the launch, with its offset, is below 2^31.
   bool narrow_ids = false;
   /// Compute global ids from group and local ids, for a driver that truncates its own. The launch has no offset.

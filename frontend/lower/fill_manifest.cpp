@@ -3,6 +3,8 @@
 #include "frontend/lower/ir.hpp"
 #include "frontend/lower/passes.hpp"
 
+#include <llvm/ADT/SetVector.h>
+
 using namespace llvm;
 
 namespace spoke::lower {
@@ -81,21 +83,46 @@ private:
   }
 
   void trace_memory(const Value* address) {
-    if (address->getType()->getPointerAddressSpace() == constant_space) return;
-    manifest_.add(Feature::indirect_access);
-    if (is_global(address)) return manifest_.add(Feature::stored_pointers);
-    if (std::exchange(traced_stores_, true)) return;
-    for (StoreInst* store : all_of_kind<StoreInst>(function_))
-      if (!is_global(store->getPointerOperand()) && accessed_type(*store)->isIntegerTy(64))
-        visit(store->getValueOperand());
+    if (address->getType()->getPointerAddressSpace() != constant_space) manifest_.add(Feature::indirect_access);
   }
 
   Function& function_;
   spirv::Manifest& manifest_;
   SmallVector<Instruction*, 16> pending_;
   SmallPtrSet<Value*, 16> seen_;
-  bool traced_stores_ = false;
 };
+
+bool is_loaded_through_argument(Instruction& value) {
+  const int address = address_operand(value);
+  if (address < 0 || !is_global(value.getOperand(address))) return false;
+  return any_of(origins_of(value.getOperand(address)), [](const Value* origin) {
+    const auto argument = argument_of(*origin);
+    return argument && argument->kind == ArgumentKind::pointer;
+  });
+}
+
+bool is_offset(const Value* value) { return isa<Constant, ZExtInst, SExtInst, MulOperator, ShlOperator>(value); }
+
+// Only where that is beyond doubt: a loaded word that is added to another may be an offset. The rest is found out when
+// the kernel runs.
+bool follows_stored_pointer(Function& function) {
+  SmallSetVector<Value*, 16> addresses;
+  for (Instruction* access : all_of_kind(function))
+    if (const int address = address_operand(*access); address >= 0)
+      for (Value* origin : origins_of(access->getOperand(address)))
+        if (auto* conversion = dyn_cast<IntToPtrInst>(origin)) addresses.insert(conversion->getOperand(0));
+  for (std::size_t next = 0; next < addresses.size(); ++next) {
+    auto* value = dyn_cast<Instruction>(addresses[next]);
+    if (!value || !value->getType()->isIntegerTy(64)) continue;
+    if (is_loaded_through_argument(*value)) return true;
+    const bool moves = is_contained({Instruction::Add, Instruction::Sub, Instruction::And}, value->getOpcode());
+    if (isa<PHINode, SelectInst, FreezeInst>(value))
+      addresses.insert(value->op_begin(), value->op_end());
+    else if (moves && is_offset(value->getOperand(1)))
+      addresses.insert(value->getOperand(0));
+  }
+  return false;
+}
 
 } // namespace
 
@@ -119,6 +146,7 @@ void fill_manifest(const Root& root, spirv::Manifest& manifest) {
              [](const spirv::Argument& argument) { return argument.kind == ArgumentKind::closure_buffer; }))
     append_range(manifest.pointer_offsets, make_first_range(root.closure.pointer_words));
   AddressTracer(*root.function, manifest).run();
+  if (follows_stored_pointer(*root.function)) manifest.add(Feature::stored_pointers);
 }
 
 } // namespace spoke::lower

@@ -59,7 +59,7 @@ void copy_if_still_used(const Root& root) {
   IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
   if (uses.empty()) return closure->replaceAllUsesWith(PoisonValue::get(closure->getType()));
   // Every work-item would make its own private copy, so a buffer is quicker. But pointers stay arguments if they can,
-  // since some drivers cannot follow one that is stored in a buffer.
+  // since a loaded one may lead anywhere, which makes a launch on most drivers slower.
   const bool loads_pointers = any_of(uses, [](const Use* use) { return use->getUser()->getType()->isPointerTy(); });
   const bool is_table = closure_is_only_read(closure) && (!loads_pointers || !fits_in_arguments(root.closure));
   closure->replaceAllUsesWith(is_table ? closure_buffer(builder) : private_copy(builder, root));

@@ -25,13 +25,13 @@ std::string describe_route(const core::Device& device) {
 std::string describe_features(const core::Capabilities& device) {
   std::string text;
   for (const auto& [present, name] :
-       {std::pair{device.fp16, "fp16"},
+       {std::pair{true, device.fp16 ? "fp16" : "emulated-fp16"},
         {device.fp64, "fp64"},
         {device.atomic64, "atomic64"},
         {(device.single_config & opencl::fp_config::correctly_rounded_divide_sqrt) != 0, "exact-divide-sqrt"},
         {device.pointer_memory != opencl::PointerMemory::buffers, "stored-pointers"}})
     if (present) text.append(text.empty() ? "" : " ").append(name);
-  return text.empty() ? "none" : text;
+  return text;
 }
 
 std::string describe_buffers(const core::Device& device) {

@@ -92,6 +92,7 @@ void print_summary(const Image& image) {
 void print_source(const Image& kernel, std::span<const Image> functions) {
   spirv::Target target;
   target.fp64 = target.fp16 = target.int64_base_atomics = target.int64_extended_atomics = target.narrow_ids = true;
+  target.constant_bytes = target.constant_variables = UINT32_MAX;
   const std::string source = core::translate(spirv::link(kernel, functions), target).source;
   std::cout << "// " << title(kernel.manifest) << '\n' << source;
 }

@@ -2,6 +2,7 @@
 #include "runtime/cli/vendor_code.hpp"
 
 #include "runtime/opencl/restriction.hpp"
+#include "spirv/address_use.hpp"
 #include "spirv/image.hpp"
 #include "spirv/validate.hpp"
 
@@ -39,7 +40,9 @@ void VendorCode::add(spirv::LinkedKernel kernel, const std::string& title) {
   if (const std::string feature = core::missing_feature(kernel.manifest, device_); !feature.empty())
     return leave_out(title, "it needs " + feature);
   const bool on_buffers = device_.capabilities().pointer_memory == opencl::PointerMemory::buffers;
-  const spirv::Target target = core::variant_target(kernel.manifest, device_, {.pointer_offsets = on_buffers});
+  const spirv::AddressUse address_use = on_buffers ? spirv::address_use_of(kernel.module) : spirv::AddressUse::none;
+  const spirv::Target target =
+      core::variant_target(kernel.manifest, device_, {.pointer_offsets = on_buffers, .address_use = address_use});
   core::DriverInput input;
   try {
     input = core::translate(std::move(kernel), device_, target);

@@ -18,6 +18,8 @@ struct LaunchStep {
   /// As asked for, as rounded up, and of one work-group.
   Extents range, global, local;
   std::size_t local_bytes;
+  /// See find_hidden_pointers().
+  std::pmr::vector<std::uint32_t> hidden_pointers;
 };
 
 struct FillStep {

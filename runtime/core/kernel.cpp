@@ -2,14 +2,24 @@
 #include "runtime/core/kernel.hpp"
 
 #include "runtime/core/disk_cache.hpp"
+#include "runtime/core/host_addresses.hpp"
 #include "runtime/core/kernel_info.hpp"
 #include "runtime/core/trace.hpp"
 #include "runtime/core/translate.hpp"
+#include "runtime/opencl/command_queue.hpp"
 #include "runtime/opencl/quirks.hpp"
+#include "spirv/address_use.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace spoke::core {
+
+struct CompiledKernel {
+  opencl::Kernel kernel;
+  std::vector<std::uint8_t> constant_data;
+};
+
 namespace {
 
 using detail::device_code;
@@ -44,19 +54,34 @@ std::string cache_key(const device_code& code, const Device& device, const spirv
   std::string key = cache_key_for(device.capabilities()) + name_of(device.route()) + ' ' + options;
   if (target.narrow_ids) key += " narrow";
   if (target.pointer_offsets) key += " offsets";
+  if (target.address_use != spirv::AddressUse::none)
+    key += " addresses " + std::to_string(int(target.address_use)) + '+' + std::to_string(target.extra_buffers);
   if (target.has_sub_groups()) key += " sub-groups";
   for (const device_code* part : with_imports(code)) key += ' ' + spirv::peek_hash(image_of(*part)).hex();
   return key;
 }
 
-/// An entry is the kernel's name, a zero byte, and the driver's binary.
-std::optional<opencl::Kernel> kernel_from_entry(const std::string& entry, const Device& device,
-                                                const std::string& options) {
+/// An entry is the kernel's name, a zero byte, a u64 size and that much constant data, and the driver's binary.
+std::string make_entry(const DriverInput& input, std::span<const unsigned char> binary) {
+  const std::uint64_t size = input.constant_data.size();
+  return (input.kernel_name + '\0')
+      .append(reinterpret_cast<const char*>(&size), sizeof size)
+      .append(input.constant_data.begin(), input.constant_data.end())
+      .append(binary.begin(), binary.end());
+}
+
+std::optional<CompiledKernel> kernel_from_entry(const std::string& entry, const Device& device, const std::string& options) {
   const std::string name = entry.substr(0, entry.find('\0'));
-  const std::span binary(reinterpret_cast<const unsigned char*>(entry.data()), entry.size());
+  std::uint64_t size = 0;
+  const std::size_t header = name.size() + 1 + sizeof size;
+  if (entry.size() < header) return std::nullopt;
+  std::memcpy(&size, entry.data() + name.size() + 1, sizeof size);
+  const auto rest = std::span(reinterpret_cast<const unsigned char*>(entry.data()), entry.size()).subspan(header);
+  if (rest.size() < size) return std::nullopt;
   try {
-    return opencl::Kernel(opencl::Program::from_binary(device.driver(), binary.subspan(name.size() + 1), options),
-                          name);
+    const auto program =
+        opencl::Program::from_binary(device.driver(), rest.subspan(size), options);
+    return CompiledKernel{opencl::Kernel(program, name), {rest.data(), rest.data() + size}};
   } catch (const Error&) {
     // A driver may be replaced without changing its version.
     return std::nullopt;
@@ -72,15 +97,17 @@ GroupLimits group_limits(const Capabilities& device, const opencl::Kernel& kerne
 } // namespace
 
 BuiltKernel::BuiltKernel(const KernelCode& code, const Device& device, Variant variant, opencl::Kernel kernel,
-                         BuiltKernel* next)
+                         RawMemory constant_data, BuiltKernel* next)
     : code(code), device(device), variant(variant), limits(group_limits(device.capabilities(), kernel)),
       max_groups(opencl::quirks::counts_groups_in_32_bits(device.capabilities()) ? INT32_MAX : SIZE_MAX),
-      reports_cut_loops(opencl::quirks::limits_loop_turns(device.capabilities())), next(next),
-      driver(std::move(kernel)) {}
+      reports_cut_loops(opencl::quirks::limits_loop_turns(device.capabilities())),
+      constant_data(std::move(constant_data)), next(next), driver(std::move(kernel)) {}
 
 KernelCode::KernelCode(const device_code& code) : code_(code) {
   try {
-    manifest_ = link(code).manifest;
+    spirv::LinkedKernel linked = link(code);
+    manifest_ = std::move(linked.manifest);
+    address_use_ = spirv::address_use_of(linked.module);
   } catch (const spirv::Error& error) {
     throw Error(ErrorKind::build, std::string("cannot load a kernel: ") + error.what());
   }
@@ -118,7 +145,9 @@ BuiltKernel& KernelCode::built_for(const Device& device, Variant variant) {
   const std::string failed =
       "cannot build " + title() + " for " + on_device + " by the " + name_of(device.route()) + " route: ";
   try {
-    builds_ = new BuiltKernel(*this, device, variant, build(device, variant), builds_);
+    auto [kernel, constant_data] = build(device, variant);
+    builds_ =
+        new BuiltKernel(*this, device, variant, std::move(kernel), place_constant_data(device, constant_data), builds_);
   } catch (const spirv::Error& error) {
     const bool unsupported = error.kind() == spirv::Error::Kind::unsupported;
     throw Error(unsupported ? ErrorKind::kernel_not_supported : ErrorKind::build, failed + error.what());
@@ -128,14 +157,25 @@ BuiltKernel& KernelCode::built_for(const Device& device, Variant variant) {
   return *builds_;
 }
 
-opencl::Kernel KernelCode::build(const Device& device, Variant variant) const {
+RawMemory KernelCode::place_constant_data(const Device& device, std::span<const std::uint8_t> bytes) const {
+  if (bytes.empty()) return nullptr;
+  for (const BuiltKernel* variant = builds_; variant != nullptr; variant = variant->next)
+    if (&variant->device == &device && variant->constant_data) return variant->constant_data;
+  RawMemory memory = require_memory(&device, MemoryKind::device, bytes.size());
+  opencl::CommandQueue courier(device.driver(), false);
+  courier.copy(memory.get(), bytes.data(), bytes.size());
+  courier.finish();
+  return memory;
+}
+
+CompiledKernel KernelCode::build(const Device& device, Variant variant) const {
   const spirv::Target target = variant_target(manifest_, device, variant);
   const DiskCache cache = DiskCache::of_user();
   std::string options = options_for(device, variant);
   const std::string key = cache_key(code_, device, target, options);
   if (const std::optional<std::string> entry = cache.load(key)) {
     const TraceSpan span("load from cache", [&] { return manifest_.name; });
-    if (std::optional<opencl::Kernel> kernel = kernel_from_entry(*entry, device, options)) return std::move(*kernel);
+    if (std::optional<CompiledKernel> kernel = kernel_from_entry(*entry, device, options)) return std::move(*kernel);
   }
 
   const TraceSpan span(
@@ -144,10 +184,10 @@ opencl::Kernel KernelCode::build(const Device& device, Variant variant) const {
   if (!input.options.empty()) options += ' ' + input.options;
   const auto program = target.takes_spirv() ? opencl::Program::from_spirv(device.driver(), input.words, options)
                                             : opencl::Program::from_source(device.driver(), input.source, options);
-  opencl::Kernel kernel(program, input.kernel_name);
+  CompiledKernel kernel{opencl::Kernel(program, input.kernel_name), input.constant_data};
   if (cache.folder().empty()) return kernel;
   if (const std::vector<unsigned char> binary = program.binary(); !binary.empty())
-    cache.store(key, (input.kernel_name + '\0').append(binary.begin(), binary.end()));
+    cache.store(key, make_entry(input, binary));
   return kernel;
 }
 
@@ -159,7 +199,9 @@ bool is_compatible(device_code& code, const Device& device) {
 
 KernelLimits limits_of(device_code& code, Device& device) {
   const bool on_buffers = device.capabilities().pointer_memory == opencl::PointerMemory::buffers;
-  BuiltKernel& built = KernelCode::of(code).built_for(device, {.pointer_offsets = on_buffers});
+  KernelCode& kernel = KernelCode::of(code);
+  const spirv::AddressUse address_use = on_buffers ? kernel.address_use() : spirv::AddressUse::none;
+  BuiltKernel& built = kernel.built_for(device, {.pointer_offsets = on_buffers, .address_use = address_use});
   const std::size_t local_bytes = device.capabilities().local_bytes;
   const std::lock_guard lock(built.mutex);
   return {built.limits.max_size, built.driver.preferred_group_multiple(), built.driver.private_bytes(),

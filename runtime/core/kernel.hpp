@@ -2,10 +2,14 @@
 #pragma once
 
 #include "runtime/core/device.hpp"
+#include "runtime/core/raw_memory.hpp"
 #include "runtime/core/translate.hpp"
 #include "runtime/core/work_group.hpp"
 #include "runtime/opencl/program.hpp"
 #include "spirv/manifest.hpp"
+#include "spirv/target.hpp"
+
+#include <spoke/detail/device_code.hpp>
 
 #include <atomic>
 #include <mutex>
@@ -13,10 +17,12 @@
 namespace spoke::core {
 
 class KernelCode;
+struct CompiledKernel;
 
 class BuiltKernel {
 public:
-  BuiltKernel(const KernelCode& code, const Device& device, Variant variant, opencl::Kernel kernel, BuiltKernel* next);
+  BuiltKernel(const KernelCode& code, const Device& device, Variant variant, opencl::Kernel kernel,
+              RawMemory constant_data, BuiltKernel* next);
 
   const KernelCode& code;
   const Device& device;
@@ -26,6 +32,8 @@ public:
   const std::size_t max_groups;
   /// It takes a trap record after the manifest's arguments.
   const bool reports_cut_loops;
+  /// The last argument, on the device; null if the program holds its own constants.
+  const RawMemory constant_data;
   BuiltKernel* const next;
 
   /// Held from setting the arguments until the driver has taken the launch.
@@ -42,6 +50,7 @@ public:
   const spirv::Manifest& manifest() const { return manifest_; }
   /// Whether the kernel checks its id against the launch's range, by dimension.
   const std::array<bool, 3>& checks_range() const { return checks_range_; }
+  spirv::AddressUse address_use() const { return address_use_; }
   /// "kernel 'name'".
   std::string title() const;
 
@@ -51,11 +60,13 @@ public:
 private:
   explicit KernelCode(const detail::device_code& code);
   BuiltKernel* find(const Device& device, Variant variant) const;
-  opencl::Kernel build(const Device& device, Variant variant) const;
+  CompiledKernel build(const Device& device, Variant variant) const;
+  RawMemory place_constant_data(const Device& device, std::span<const std::uint8_t> bytes) const;
 
   const detail::device_code& code_;
   spirv::Manifest manifest_;
   std::array<bool, 3> checks_range_{};
+  spirv::AddressUse address_use_{};
   std::mutex build_mutex_;
   std::atomic<BuiltKernel*> builds_{nullptr};
 };

@@ -2,6 +2,7 @@
 #include "runtime/core/launch.hpp"
 
 #include "runtime/core/borrowing.hpp"
+#include "runtime/core/host_addresses.hpp"
 #include "runtime/core/kernel.hpp"
 #include "runtime/core/large_allocations.hpp"
 #include "runtime/core/stream.hpp"
@@ -88,15 +89,6 @@ std::uint64_t read_word(const LaunchStep& step, std::size_t offset, std::size_t 
   return word;
 }
 
-/// Its memory goes back to the pool with the lease, which is safe once the launch is in the stream.
-Temporary upload_closure(const LaunchStep& step, Stream& stream) {
-  Temporary copy = stream.temporaries().take(step.closure.size());
-  auto bytes = std::make_shared<std::vector<std::byte>>(step.closure.begin(), step.closure.end());
-  stream.keep_for_current(bytes);
-  stream.driver().copy(copy.address, bytes->data(), bytes->size());
-  return copy;
-}
-
 } // namespace
 
 LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> requirements, Device& device,
@@ -110,6 +102,11 @@ LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> req
   if (!requirements.empty() && borrows_host_memory(device))
     variant.pointer_offsets = can_use_borrowed_memory(launch, code.manifest());
   variant.large_allocations = reaches_large_allocation(launch, code.manifest(), requirements, device);
+  variant.address_use = address_use_for(launch.closure, code, device);
+  std::pmr::vector<std::uint32_t> hidden_pointers(memory);
+  if (variant.address_use >= spirv::AddressUse::follows)
+    hidden_pointers = find_hidden_pointers(launch.closure, code, device, memory);
+  variant.extra_buffers = extra_buffers_for(hidden_pointers.size(), code, device);
   BuiltKernel& kernel = code.built_for(device, variant);
   const Extents local = settle_group(launch, kernel);
   const Extents global = round_up(launch, local, code);
@@ -126,7 +123,8 @@ LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> req
                   launch.global,
                   global,
                   local,
-                  launch.local_bytes};
+                  launch.local_bytes,
+                  std::move(hidden_pointers)};
   std::ranges::copy(launch.closure, step.closure.begin());
   check_local_memory(step);
   return step;
@@ -159,15 +157,27 @@ void enqueue_launch(const LaunchStep& step, Stream& stream) {
     return manifest.name + ' ' + describe_extents(step.global, step.dimensions) + " in groups of " +
            describe_extents(step.local, step.dimensions);
   });
-  // Both may allocate, which must come before begin_arguments().
+  // These may allocate, which must come before begin_arguments().
   Temporary closure;
   bool has_traps = step.kernel->reports_cut_loops;
   for (const spirv::Argument& argument : manifest.arguments) {
-    if (argument.kind == ArgumentKind::closure_buffer) closure = upload_closure(step, stream);
+    if (argument.kind == ArgumentKind::closure_buffer) closure = stream.upload(step.closure);
     has_traps |= argument.kind == ArgumentKind::trap_record;
   }
   const void* trap_record =
       has_traps ? stream.traps().record_for(step.kernel->code, stream.current_position()) : nullptr;
+  const auto pointer_for = [&](const spirv::Argument& argument) -> const void* {
+    if (argument.kind == ArgumentKind::pointer) return reinterpret_cast<const void*>(read_word(step, argument.offset));
+    return argument.kind == ArgumentKind::closure_buffer ? closure.address : trap_record;
+  };
+  std::optional<HostAddresses> host_addresses;
+  if (step.kernel->variant.address_use != spirv::AddressUse::none) {
+    std::vector<const void*> pointers;
+    for (const spirv::Argument& argument : manifest.arguments)
+      if (argument.is_global_pointer()) pointers.push_back(pointer_for(argument));
+    if (step.kernel->reports_cut_loops) pointers.push_back(trap_record);
+    host_addresses.emplace(step, stream, pointers);
+  }
 
   const std::lock_guard lock(step.kernel->mutex);
   opencl::Kernel& kernel = step.kernel->driver;
@@ -182,24 +192,23 @@ void enqueue_launch(const LaunchStep& step, Stream& stream) {
     case ArgumentKind::value:
       kernel.set_value(index, read_word(step, argument.offset, argument.size), argument.size);
       break;
-    case ArgumentKind::pointer: set_pointer(reinterpret_cast<const void*>(read_word(step, argument.offset))); break;
-    case ArgumentKind::maybe_pointer:
-      kernel.set_value(index, read_word(step, argument.offset), 8);
-      if (has_offsets && is_address_word(manifest, argument, stream.device().capabilities())) {
-        kernel.set_split_word(index + 1, read_word(step, argument.offset));
-        index += 2;
-      }
-      break;
-    case ArgumentKind::closure_buffer: set_pointer(closure.address); break;
+    case ArgumentKind::maybe_pointer: kernel.set_value(index, read_word(step, argument.offset), 8); break;
+    case ArgumentKind::pointer:
+    case ArgumentKind::closure_buffer:
+    case ArgumentKind::trap_record: set_pointer(pointer_for(argument)); break;
     // OpenCL refuses local arguments of no size.
     case ArgumentKind::local_memory: kernel.set_local(index, std::max<std::size_t>(step.local_bytes, 1)); break;
     case ArgumentKind::group_scratch: kernel.set_local(index, std::max<std::size_t>(scratch_bytes(step), 1)); break;
     case ArgumentKind::launch_range: kernel.set_value(index, step.range[argument.offset], 8); break;
-    case ArgumentKind::trap_record: set_pointer(trap_record); break;
     }
     ++index;
   }
-  if (step.kernel->reports_cut_loops) set_pointer(trap_record);
+  if (step.kernel->reports_cut_loops) {
+    set_pointer(trap_record);
+    ++index;
+  }
+  if (host_addresses) index = host_addresses->set_arguments(kernel, index);
+  if (step.kernel->constant_data) kernel.set_pointer(index, step.kernel->constant_data.get());
   stream.driver().launch(kernel, step.dimensions, step.global, step.local);
 }
 

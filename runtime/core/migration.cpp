@@ -49,8 +49,15 @@ void Migration::reach(const void* pointer, bool written) {
 
 void Migration::reach_from(const LaunchStep& launch) {
   const spirv::Manifest& manifest = launch.kernel->code.manifest();
-  const bool is_indirect = manifest.has(spirv::Feature::indirect_access);
   const bool on_buffers = stream_.device().capabilities().pointer_memory == opencl::PointerMemory::buffers;
+  const bool is_indirect = on_buffers ? launch.kernel->variant.address_use >= spirv::AddressUse::follows
+                                      : manifest.has(spirv::Feature::indirect_access);
+  const auto pointer_at = [&](std::uint32_t offset) {
+    const void* pointer = nullptr;
+    std::memcpy(static_cast<void*>(&pointer), launch.closure.data() + offset, sizeof pointer);
+    return pointer;
+  };
+  for (const std::uint32_t offset : launch.hidden_pointers) reach(pointer_at(offset), true);
   if (is_indirect && !on_buffers)
     for (auto& [start, migrant] : immortal<Migrants>().by_start)
       if (is_in_context_of(migrant, stream_)) reached_.push_back({&migrant, true, true});
@@ -59,10 +66,8 @@ void Migration::reach_from(const LaunchStep& launch) {
     if (argument.kind != spirv::ArgumentKind::pointer && argument.kind != spirv::ArgumentKind::maybe_pointer) continue;
     // An SVM driver takes any argument for used.
     if (on_buffers && !argument.reads && !argument.writes && !is_indirect) continue;
-    const void* pointer = nullptr;
-    std::memcpy(static_cast<void*>(&pointer), launch.closure.data() + argument.offset, sizeof pointer);
     // A pointer that is made from an integer might be made from any argument's.
-    reach(pointer, argument.writes || is_indirect);
+    reach(pointer_at(argument.offset), argument.writes || is_indirect);
   }
 }
 

@@ -160,6 +160,14 @@ void Stream::follow(std::span<const EventPtr> others) {
   follows_ = std::move(merged);
 }
 
+Temporary Stream::upload(std::span<const std::byte> bytes) {
+  Temporary copy = temporaries_.take(bytes.size());
+  const auto kept = std::make_shared<std::vector<std::byte>>(bytes.begin(), bytes.end());
+  keep_for_current(kept);
+  driver_.copy(copy.address, kept->data(), kept->size());
+  return copy;
+}
+
 void Stream::keep_for_current(std::shared_ptr<const void> object) { kept_.push_back(std::move(object)); }
 
 EventPtr Stream::tail() {

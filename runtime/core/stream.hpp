@@ -34,6 +34,8 @@ public:
   opencl::CommandQueue& driver() { return driver_; }
   std::uint64_t current_position() const { return issued_ + 1; }
   void keep_for_current(std::shared_ptr<const void> object);
+  /// Its memory goes back to the pool with the lease, which is safe once the command that reads it is in the stream.
+  Temporary upload(std::span<const std::byte> bytes);
 
   /// The last event issued; null if there is none.
   EventPtr tail();

@@ -2,6 +2,7 @@
 #include "runtime/core/translate.hpp"
 
 #include "runtime/core/error.hpp"
+#include "runtime/core/host_addresses.hpp"
 #include "runtime/opencl/quirks.hpp"
 #include "spirv/adapt.hpp"
 #include "spirv/binary.hpp"
@@ -10,20 +11,6 @@
 #include <algorithm>
 
 namespace spoke::core {
-namespace {
-
-/// On plain buffers, and with each argument padded to 8 bytes.
-std::size_t argument_bytes(const spirv::Manifest& manifest, const Capabilities& device) {
-  using enum spirv::ArgumentKind;
-  std::size_t bytes = 0;
-  for (const spirv::Argument& argument : manifest.arguments) {
-    const bool is_pointer = argument.kind == pointer || argument.kind == closure_buffer || argument.kind == trap_record;
-    bytes += is_address_word(manifest, argument, device) ? 24 : is_pointer ? 16 : 8;
-  }
-  return bytes;
-}
-
-} // namespace
 
 spirv::Target target_for(const Capabilities& device, Route route) {
   spirv::Target target;
@@ -42,13 +29,9 @@ spirv::Target target_for(const Capabilities& device, Route route) {
   target.fp64_atomics = {device.fp64_atomic_add, device.fp64_atomic_min_max};
   target.wrap_decorations = device.has_extension("cl_khr_spirv_no_integer_wrap_decoration");
   target.expect_assume = device.has_extension("cl_khr_expect_assume");
-  target.separate_addresses = device.pointer_memory == opencl::PointerMemory::buffers;
+  target.constant_bytes = device.constant_bytes;
+  target.constant_variables = device.max_constant_arguments;
   return target;
-}
-
-bool is_address_word(const spirv::Manifest& manifest, const spirv::Argument& argument, const Capabilities& device) {
-  return argument.kind == spirv::ArgumentKind::maybe_pointer &&
-         device.pointer_memory == opencl::PointerMemory::buffers && manifest.has(spirv::Feature::indirect_access);
 }
 
 spirv::Target variant_target(const spirv::Manifest& manifest, const DeviceModel& device, Variant variant) {
@@ -60,8 +43,9 @@ spirv::Target variant_target(const spirv::Manifest& manifest, const DeviceModel&
   target.inexact_pi_functions = opencl::quirks::has_inexact_pi_functions(has);
   target.limits_loop_turns = opencl::quirks::limits_loop_turns(has);
   target.pointer_offsets = variant.pointer_offsets;
-  for (std::uint32_t index = 0; index < manifest.arguments.size(); ++index)
-    if (is_address_word(manifest, manifest.arguments[index], has)) target.address_words.push_back(index);
+  target.address_use = variant.address_use;
+  target.extra_buffers = variant.extra_buffers;
+  target.address_table = needs_address_table(manifest, has, variant);
   target.compose_global_ids = !variant.narrow_ids && opencl::quirks::truncates_global_ids(has);
   target.sub_group_size = manifest.required_sub_group_size;
   const bool wants_sub_groups = manifest.has(spirv::Feature::sub_groups) || target.sub_group_size != 0;
@@ -86,11 +70,10 @@ std::string missing_feature(const spirv::Manifest& manifest, const DeviceModel& 
   using spirv::Feature;
   const Capabilities& has = device.capabilities();
   if (manifest.has(Feature::fp64) && !has.fp64) return "double (aspect fp64)";
-  if (manifest.has(Feature::fp16) && !has.fp16) return "half (aspect fp16)";
   if (manifest.has(Feature::atomic64) && !has.atomic64) return "64-bit atomics (aspect atomic64)";
   if (has.pointer_memory == opencl::PointerMemory::buffers) {
     if (manifest.has(Feature::stored_pointers)) return "pointers stored in device memory (SVM or USM)";
-    if (const std::size_t bytes = argument_bytes(manifest, has); bytes > has.max_argument_bytes)
+    if (const std::size_t bytes = least_argument_bytes(manifest, has); bytes > has.max_argument_bytes)
       return "room for " + std::to_string(bytes) + " bytes of arguments";
   }
 
@@ -116,9 +99,11 @@ DriverInput translate(spirv::LinkedKernel kernel, const DeviceModel& device, spi
 
 DriverInput translate(spirv::LinkedKernel kernel, const spirv::Target& target) {
   spirv::adapt(kernel.module, target);
-  if (target.takes_spirv()) return {spirv::write_binary(kernel.module), "", "", kernel.module.entry_points.at(0).name};
+  std::vector<std::uint8_t>& data = kernel.module.constant_data;
+  if (target.takes_spirv())
+    return {spirv::write_binary(kernel.module), "", "", kernel.module.entry_points.at(0).name, std::move(data)};
   spirv::OpenClSource source = spirv::write_opencl_c(kernel.module, target);
-  return {{}, std::move(source.text), std::move(source.options), source.kernel_names.at(0)};
+  return {{}, std::move(source.text), std::move(source.options), source.kernel_names.at(0), std::move(data)};
 }
 
 } // namespace spoke::core

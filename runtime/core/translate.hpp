@@ -13,6 +13,8 @@ spirv::Target target_for(const Capabilities& device, Route route);
 /// See spirv::Target.
 struct Variant {
   bool narrow_ids = true, pointer_offsets = false;
+  spirv::AddressUse address_use = spirv::AddressUse::none;
+  std::uint32_t extra_buffers = 0;
   /// A matter of build options only; see large_allocations.hpp.
   bool large_allocations = false;
 
@@ -25,9 +27,6 @@ spirv::Target variant_target(const spirv::Manifest& manifest, const DeviceModel&
 /// The build options of every kernel, to which DriverInput adds its own.
 std::string common_options(const Capabilities& device);
 
-/// Whether the argument is one of the target's `address_words`.
-bool is_address_word(const spirv::Manifest& manifest, const spirv::Argument& argument, const Capabilities& device);
-
 /// Why the kernel cannot run on the device, naming the feature; empty if it can.
 std::string missing_feature(const spirv::Manifest& manifest, const DeviceModel& device);
 
@@ -37,6 +36,8 @@ struct DriverInput {
   std::string source;
   std::string options;
   std::string kernel_name;
+  /// See spirv::Module.
+  std::vector<std::uint8_t> constant_data;
 };
 
 /// Throws spirv::Error.

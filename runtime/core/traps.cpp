@@ -13,6 +13,10 @@ std::string describe_trap(const KernelCode& code, std::uint32_t found) {
     return "the results of " + code.title() +
            " are wrong: this driver ends a work-item's loops after 65,535 turns in all. Spread the work over more "
            "work-items or launches, or choose another device";
+  if (found == spirv::stray_address_trap)
+    return code.title() + " followed a pointer outside the allocations that its captures point into, so its results "
+                          "are wrong. The pointer is invalid, or the kernel needs pointers stored in device memory "
+                          "(SVM or USM), and the device has only plain buffers";
   const std::vector<spirv::Trap>& traps = code.manifest().traps;
   const auto trap = std::ranges::find(traps, found, &spirv::Trap::code);
   return "a work-item of " + code.title() +
@@ -72,7 +76,8 @@ std::vector<std::exception_ptr> Traps::take_errors(std::uint64_t reached) {
     } catch (const Error&) {
       errors.push_back(std::current_exception());
     }
-    if (found != 0) errors.push_back(std::make_exception_ptr(Error(ErrorKind::kernel, describe_trap(*code, found))));
+    const ErrorKind kind = found == spirv::stray_address_trap ? ErrorKind::kernel_not_supported : ErrorKind::kernel;
+    if (found != 0) errors.push_back(std::make_exception_ptr(Error(kind, describe_trap(*code, found))));
   }
   return errors;
 }

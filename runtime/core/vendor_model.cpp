@@ -33,6 +33,7 @@ Capabilities gpu_with_everything() {
   gpu.max_group_size = 1024;
   gpu.max_group_extents = {1024, 1024, 1024};
   gpu.max_argument_bytes = SIZE_MAX;
+  gpu.max_constant_arguments = UINT32_MAX;
   gpu.global_bytes = gpu.max_allocation_bytes = gpu.constant_bytes = std::uint64_t{4} << 30;
   return gpu;
 }

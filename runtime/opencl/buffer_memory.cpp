@@ -70,7 +70,7 @@ public:
 
   SplitPointer split(const void* pointer) const override {
     if (const std::optional<Block> block = find_block(context_, pointer))
-      return {block->start, block->offset_of(pointer)};
+      return {block->start, block->offset_of(pointer), block->bytes};
     return {pointer != nullptr ? anchor_ : nullptr, reinterpret_cast<std::uintptr_t>(pointer)};
   }
 

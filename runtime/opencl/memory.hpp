@@ -21,6 +21,8 @@ enum class Contents : std::uint8_t { undefined, unchanged, changed };
 struct SplitPointer {
   const void* base = nullptr;
   std::uint64_t offset = 0;
+  /// The size of the plain buffer that it points into; otherwise zero.
+  std::uint64_t buffer_bytes = 0;
 };
 
 /// Every use of an address by the driver passes through here. Thread safe.

@@ -147,16 +147,9 @@ void Kernel::set_pointer(unsigned index, const void* pointer) {
 }
 
 void Kernel::set_split_pointer(unsigned index, const void* pointer) {
-  const auto [base, offset] = memory_->split(pointer);
-  set_pointer(index, base);
-  set_value(index + 1, offset, sizeof offset);
-}
-
-void Kernel::set_split_word(unsigned index, std::uint64_t word) {
-  const auto* pointer = reinterpret_cast<const void*>(word);
-  if (!memory_->is_foreign(pointer)) return set_split_pointer(index, pointer);
-  set_pointer(index, nullptr);
-  set_value(index + 1, word, sizeof word);
+  const SplitPointer place = memory_->split(pointer);
+  set_pointer(index, place.base);
+  set_value(index + 1, place.offset, sizeof place.offset);
 }
 
 void Kernel::set_local(unsigned index, std::size_t bytes) {

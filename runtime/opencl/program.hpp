@@ -57,8 +57,6 @@ public:
   void set_pointer(unsigned index, const void* pointer);
   /// Sets two arguments: a base and an offset.
   void set_split_pointer(unsigned index, const void* pointer);
-  /// The same, but a word that points into no allocation is an offset from null, so that it keeps its value.
-  void set_split_word(unsigned index, std::uint64_t word);
   void set_local(unsigned index, std::size_t bytes);
 
 private:

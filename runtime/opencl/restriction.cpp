@@ -62,6 +62,7 @@ void keep_to_opencl_c_12(Capabilities& device) {
   keep_to_source(device, 120);
   drop_sub_groups(device);
   drop_half(device);
+  cap(device.constant_bytes, 64 << 10);
   device.atomic_capabilities &= relaxed | work_group | ordering::device;
   device.fence_capabilities &= relaxed | acq_rel | work_group | ordering::device;
 }
@@ -133,6 +134,7 @@ Capabilities restricted(Capabilities device, Restriction restriction) {
   }
   if (restriction != (device.dialect == Dialect::ptx ? Restriction::nvidia : Restriction::amd))
     device.dialect = Dialect::none;
+  cap(device.max_constant_arguments, restriction == Restriction::nvidia ? 9 : 8);
   device.restriction = restriction;
   device.native_kernels = false;
   return device;

@@ -40,7 +40,8 @@ bool device::has(aspect feature) const {
   case aspect::gpu: return can.type == core::DeviceType::gpu;
   case aspect::accelerator: return can.type == core::DeviceType::accelerator;
   case aspect::custom: return can.type == core::DeviceType::custom;
-  case aspect::fp16: return can.fp16;
+  // It is emulated where the driver lacks it.
+  case aspect::fp16: return true;
   case aspect::fp64: return can.fp64;
   case aspect::atomic64: return can.atomic64;
   case aspect::online_compiler: return can.has_compiler;

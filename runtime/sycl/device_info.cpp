@@ -35,6 +35,9 @@ std::vector<fp_config> fp_configs(std::uint64_t bits) {
   return result;
 }
 
+constexpr std::uint64_t emulated_half_config =
+    spoke::opencl::fp_config::denorm | spoke::opencl::fp_config::inf_nan | spoke::opencl::fp_config::round_to_nearest;
+
 /// Where a driver has only relaxed atomics, fences give the other orders.
 std::vector<memory_order> all_orders() {
   return {memory_order::relaxed, memory_order::acquire, memory_order::release, memory_order::acq_rel,
@@ -99,7 +102,7 @@ ANSWER(address_bits, can.address_bits)
 ANSWER(max_mem_alloc_size, can.max_allocation_bytes)
 ANSWER(max_parameter_size, can.max_argument_bytes)
 ANSWER(mem_base_addr_align, static_cast<std::uint32_t>(8 * sub_buffer_alignment(core_of(subject))))
-ANSWER(half_fp_config, fp_configs(can.fp16 ? can.half_config : 0))
+ANSWER(half_fp_config, fp_configs(can.fp16 ? can.half_config : emulated_half_config))
 ANSWER(single_fp_config, fp_configs(can.single_config))
 ANSWER(double_fp_config, fp_configs(can.fp64 ? can.double_config : 0))
 ANSWER(global_mem_cache_type, static_cast<info::global_mem_cache_type>(can.cache_type))

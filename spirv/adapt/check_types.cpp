@@ -11,7 +11,6 @@ void check_types(Module& module, const Target& target) {
       throw Error(Error::Kind::unsupported, "the kernel uses " + what + ", which the device lacks");
   };
   require(spv::Capability::Float64, target.fp64, "double (fp64)");
-  require(spv::Capability::Float16, target.fp16, "half (fp16)");
   for (const spv::Capability capability :
        {spv::Capability::Int64Atomics, spv::Capability::AtomicFloat64AddEXT, spv::Capability::AtomicFloat64MinMaxEXT})
     require(capability, target.int64_base_atomics, "64-bit atomics (atomic64)");

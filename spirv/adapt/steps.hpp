@@ -10,9 +10,14 @@ namespace spoke::spirv {
 void check_types(Module& module, const Target& target);
 /// Has each work-item check at its end that the driver has not cut its loops short, if the target may.
 void report_cut_loops(Module& module, const Target& target);
-/// Gives each global pointer parameter an offset, if the variant says so. Throws if the kernel could tell that the
-/// device's addresses are not the host's.
+/// Leaves no value of type half, if the device lacks it.
+void emulate_half(Module& module, const Target& target);
+/// Gives each global pointer parameter an offset, if the variant says so.
 void add_pointer_offsets(Module& module, const Target& target);
+/// On plain buffers, makes each integer that stands for a global pointer the host's address, not the device's.
+void use_host_addresses(Module& module, const Target& target);
+/// Moves the constant tables to Module::constant_data, if the driver has no room for them.
+void move_constants(Module& module, const Target& target);
 /// Drops no-alias promises from a kernel whose work-items communicate: drivers move such loads across barriers.
 void drop_no_alias(Module& module, const Target& target);
 /// Makes each work-item its own sub-group, if the device has none or the kernel asks for that. With PTX warps it

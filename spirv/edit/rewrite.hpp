@@ -20,6 +20,8 @@ public:
   Id type_of(Id value) const { return types_.of(value); }
   /// A new block, after those made so far. It does not move the builder.
   Block& add_block(Id label = {});
+  /// A new Function variable.
+  Id add_variable(Id pointee) { return add_local_variable(module(), function_, pointee); }
   /// Defines the instruction's result as another value.
   void forward(const Instruction& instruction, Id value) {
     emit(Op::OpCopyObject, instruction.type, {value}, instruction.result);

@@ -31,6 +31,8 @@ Capabilities rich_cpu() {
   device.fp16 = device.fp64 = device.fp32_atomic_add = true;
   device.atomic_capabilities = device.fence_capabilities = 127;
   device.max_argument_bytes = 8192;
+  device.constant_bytes = 128 << 10;
+  device.max_constant_arguments = 480;
   device.global_bytes = device.max_allocation_bytes = 64 * gibibyte;
   return device;
 }
@@ -47,6 +49,7 @@ TEST_CASE("NVIDIA's driver has coarse-grained SVM, OpenCL C 1.2 and relaxed atom
   CHECK((device.atomic_capabilities & (ordering::acq_rel | ordering::seq_cst | ordering::all_devices)) == 0);
   CHECK(device.extensions == Names{"cl_khr_fp64"});
   CHECK((device.max_argument_bytes == 4352 && device.max_allocation_bytes == 16 * gibibyte));
+  CHECK((device.constant_bytes == 64 << 10 && device.max_constant_arguments == 9));
 }
 
 TEST_CASE("AMD's driver has fine-grained SVM, and sub-groups with no shuffle or choice of size") {

@@ -2,6 +2,7 @@
 # What the scripts `run` and `shrink` share: building generated kernels outside CMake, and running them.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=$(realpath -m "${SPOKE_BUILD_DIR:-$root/build}")
+export SPOKE_BUILD_DIR=$build
 tools=$build/tests/differential
 work=$build/differential
 
@@ -17,7 +18,7 @@ prepare() {
     exit 2
   fi
   mkdir -p "$work"
-  cmake --build "$build" --target differential_generator differential_harness spoke_driver spoke_plugin \
+  cmake --build "$build" --target differential_generator differential_harness spoke_driver spoke_plugin spoke_strict \
     >"$work/build.log" || { cat "$work/build.log" >&2; exit 2; }
 }
 

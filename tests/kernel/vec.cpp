@@ -102,7 +102,7 @@ TEST_CASE("a vec of double narrows in the mode asked for" * needs_double()) {
   });
 }
 
-TEST_CASE("half rounds as IEEE 754 says and mixes with other types" * needs_half()) {
+TEST_CASE("half rounds as IEEE 754 says and mixes with other types") {
   on_host_and_device([](Checks opaque) {
     using limits = std::numeric_limits<half>;
     const auto bits = [](half h) { return sycl::bit_cast<std::uint16_t>(h); };

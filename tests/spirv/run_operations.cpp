@@ -251,15 +251,3 @@ TEST_CASE("constants keep every bit") {
   const auto output = run(kernel(body), {0}, constants.size());
   for (std::size_t row = 0; row < constants.size(); ++row) CHECK(output[row][0] == constants[row].second);
 }
-
-TEST_CASE("half is computed in half, or refused by name") {
-  const auto module = kernel(R"(
-    %n = OpUConvert %u16 %x; %h = OpBitcast %f16 %n
-    %sum = OpFAdd %f16 %h %f16_2048; %back = OpFSub %f16 %sum %f16_2048; put f16 %back 0)");
-  if (!device_target().fp16) {
-    CHECK_THROWS_WITH(run(module, {0}, 1), doctest::Contains("half (fp16)"));
-    return;
-  }
-  // 0.5 is lost beside 2048, and 4 is not.
-  CHECK(run(module, {0x3800, 0x4400}, 1)[0] == Numbers{0, 0x4400});
-}

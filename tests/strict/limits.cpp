@@ -61,6 +61,19 @@ TEST_CASE("source is held to the vendor's OpenCL C") {
   accepted("nvidia", [](const Raw& cl) { cl.build(uses_double); });
 }
 
+TEST_CASE("constant data is held to the vendor's size and count") {
+  static constexpr auto with_tables = [](int count, int length) {
+    std::string source;
+    for (int k = 0; k < count; ++k)
+      source += "constant int t" + std::to_string(k) + "[" + std::to_string(length) + "] = {1};\n";
+    return source + empty_kernel;
+  };
+  accepted("nvidia", [](const Raw& cl) { cl.build(with_tables(8, 2048)); });
+  refused("nvidia", "clBuildProgram", "65536 bytes of constant data",
+          [](const Raw& cl) { cl.build(with_tables(8, 2049)); });
+  refused("cl12", "clBuildProgram", "9 constant variables", [](const Raw& cl) { cl.build(with_tables(9, 1)); });
+}
+
 TEST_CASE("functions and flags that the vendor lacks are refused") {
   refused("cl12", "clSVMAlloc", "needs OpenCL 2.0", [](const Raw& cl) { cl.svm(); });
   refused("nvidia", "clSVMAlloc", "FINE_GRAIN", [](const Raw& cl) { cl.svm(CL_MEM_SVM_FINE_GRAIN_BUFFER); });

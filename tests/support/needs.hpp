@@ -17,10 +17,6 @@ inline doctest::skip needs_double(const char* file = __builtin_FILE(), int line 
   return skip_unless(sycl::device().has(sycl::aspect::fp64), "the device has no double", file, line);
 }
 
-inline doctest::skip needs_half(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
-  return skip_unless(sycl::device().has(sycl::aspect::fp16), "the device has no half", file, line);
-}
-
 inline doctest::skip needs_subnormals(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
   const auto config = sycl::device().get_info<sycl::info::device::single_fp_config>();
   return skip_unless(std::count(config.begin(), config.end(), sycl::info::fp_config::denorm) != 0,
@@ -38,11 +34,15 @@ inline doctest::skip needs_double_atomics(const char* file = __builtin_FILE(), i
 }
 
 /// No aspect tells, so on_driver says which set-ups have only plain buffers.
-inline doctest::skip needs_stored_pointers(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
-  return skip_unless(std::getenv("SPOKE_TEST_PLAIN_BUFFERS") == nullptr,
-                     "the device has neither SVM nor USM, so it cannot follow pointers in memory", file, line);
+inline bool has_only_plain_buffers() { return std::getenv("SPOKE_TEST_PLAIN_BUFFERS") != nullptr; }
+
+inline doctest::skip needs_plain_buffers(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  return skip_unless(has_only_plain_buffers(), "the device has SVM or USM, so it refuses no pointer", file, line);
 }
 
 inline doctest::skip needs_pointer_atomics(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
-  return {needs_atomic64(file, line).data || needs_stored_pointers(file, line).data};
+  return {needs_atomic64(file, line).data ||
+          skip_unless(!has_only_plain_buffers(),
+                      "the device has neither SVM nor USM, so it cannot follow pointers in memory", file, line)
+              .data};
 }

@@ -100,17 +100,20 @@ TEST_CASE("a closure larger than the handler's own storage arrives whole") {
   CHECK(values.copy() == counting(1500));
 }
 
-TEST_CASE("a kernel that needs half runs only on a device with that aspect") {
+TEST_CASE("a kernel that needs double runs only on a device with that aspect, and the others on any") {
   sycl::queue queue;
-  auto* const value = sycl::malloc_shared<sycl::half>(1, queue);
-  *value = 1.5F;
-  const auto square = [=] { *value = *value * *value; };
-  if (queue.get_device().has(sycl::aspect::fp16)) {
-    queue.single_task(square).wait();
-    CHECK(static_cast<float>(*value) == 2.25F);
+  auto* const value = sycl::malloc_shared<double>(1, queue);
+  *value = 1.5;
+  const auto launch = [&] { queue.single_task<class square>([=] { *value = *value * *value; }).wait(); };
+  if (queue.get_device().has(sycl::aspect::fp64)) {
+    launch();
+    CHECK(*value == 2.25);
   } else {
-    CHECK_REFUSED(kernel_not_supported, "half", queue.single_task(square));
+    CHECK_REFUSED(kernel_not_supported, "square' needs double (aspect fp64)", launch());
   }
+  shared_ints values(queue, 1);
+  queue.single_task(add_to_first{values.data(), 3}).wait();
+  CHECK(values[0] == 3);
   sycl::free(value, queue);
 }
 

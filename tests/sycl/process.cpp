@@ -96,6 +96,24 @@ TEST_CASE("the driver and the route that were asked for are the ones in use") {
   if (driver == "intel") CHECK_SAYS(outcome, "Intel(R) OpenCL |");
 }
 
+TEST_CASE("a constant table that is too large for the driver survives the cache") {
+  const std::filesystem::path cache =
+      std::filesystem::temp_directory_path() / ("spoke-cache-" + std::to_string(getpid()));
+  for (const std::size_t loads : {0, 1}) {
+    const Outcome outcome = in_child({{"SPOKE_TRACE", "/dev/stdout"}, {"SPOKE_CACHE_DIR", cache}}, [] {
+      static constexpr long table[20000] = {7, 8, 9};
+      sycl::queue queue;
+      shared_ints values(queue, 3);
+      queue.parallel_for(3, [data = values.data()](std::size_t i) { data[i] = int(table[i] + table[i * 9999]); })
+          .wait();
+      std::printf("sums %d %d %d\n", values[0], values[1], values[2]);
+    });
+    CHECK_SAYS(outcome, "sums 14 8 9");
+    CHECK(outcome.count("load from cache") == loads);
+  }
+  std::filesystem::remove_all(cache);
+}
+
 TEST_CASE("with no driver there are no devices, and a queue says what to install") {
   const std::filesystem::path empty =
       std::filesystem::temp_directory_path() / ("spoke-no-drivers-" + std::to_string(getpid()));

@@ -19,12 +19,12 @@ public:
     for (unsigned left = random_.below(3); left > 0; --left) definitions += function();
     const std::string body = kernel_body(captured);
     return fill("namespace seed_$0 {\n\nusing differential::digest, differential::load;\n"
-                "$1\n$2\nstruct Kernel {\nstatic constexpr Shape shape{.seed = $0, $3};\n"
+                "$1\n$2\nstruct Kernel {\nstatic constexpr Shape shape{.seed = $0, $3, $7};\n"
                 "using Cell = $4;\nusing Data = $5;\n\n"
                 "template <class Item>\n"
                 "static void run(const Item& it, const Captured<Kernel>& captured, Memory<Cell> memory) {\n$6}\n};\n\n"
                 "const Registration<Kernel> registration;\n\n} // namespace seed_$0\n\n",
-                {seed_, types_.declarations(), definitions, shape(), cell_->name, captured->name, body});
+                {seed_, types_.declarations(), definitions, shape(), cell_->name, captured->name, body, needs()});
   }
 
 private:
@@ -53,6 +53,12 @@ private:
                 {random_.between(2, 3), flat ? 1 : random_.between(2, 4),
                  flat ? random_.pick({3U, 8U, 16U, 21U, 32U, 40U, 64U}) : random_.pick({4U, 6U, 8U, 16U}),
                  features_.sub_groups ? "true" : "false"});
+  }
+
+  std::string needs() const {
+    const auto flag = [](bool value) { return value ? "true" : "false"; };
+    return fill(".uses_double = $0, .uses_atomics = $1, .stores_pointers = $2",
+                {flag(features_.doubles), flag(features_.atomics), flag(features_.stored_pointers)});
   }
 
   std::string tables() {

@@ -27,6 +27,8 @@ struct Shape {
   u32 rows = 1;
   u32 columns = 0;
   bool uses_sub_groups = false;
+  /// What a device may lack.
+  bool uses_double = false, uses_atomics = false, stores_pointers = false;
 
   constexpr u32 group_size() const { return columns == 0 ? 1 : rows * columns; }
   constexpr u32 items() const { return groups * group_size(); }

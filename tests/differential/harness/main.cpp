@@ -1,4 +1,4 @@
-// Runs every kernel linked into the program and prints "ok SEED" or "FAIL SEED: why" for each.
+// Runs every kernel linked into the program and prints "ok SEED", "skipped SEED: why" or "FAIL SEED: why" for each.
 #include "tests/differential/harness/compare.hpp"
 
 #include <sycl/sycl.hpp>
@@ -35,6 +35,15 @@ void record(Progress& progress, const std::string& fault) {
   std::fflush(stdout);
 }
 
+/// Whether the kernel is refused for something that it uses and the device truly lacks.
+bool is_rightly_refused(const sycl::exception& error, const Shape& shape, const sycl::device& device) {
+  const auto says = [&](const char* words) { return std::strstr(error.what(), words) != nullptr; };
+  return error.code() == sycl::errc::kernel_not_supported &&
+         ((shape.uses_double && !device.has(sycl::aspect::fp64) && says("needs double")) ||
+          (shape.uses_atomics && !device.has(sycl::aspect::atomic64) && says("needs 64-bit atomics")) ||
+          (shape.stores_pointers && says("' needs pointers stored in device memory")));
+}
+
 void run_remaining(Progress& progress) {
   const auto rethrow = [](const sycl::exception_list& errors) {
     for (const std::exception_ptr& error : errors) std::rethrow_exception(error);
@@ -46,6 +55,13 @@ void run_remaining(Progress& progress) {
     setitimer(ITIMER_PROF, &limit, nullptr);
     try {
       record(progress, compare(cases()[progress.finished], queue));
+    } catch (const sycl::exception& error) {
+      if (!is_rightly_refused(error, cases()[progress.finished].shape, queue.get_device())) {
+        record(progress, error.what());
+        continue;
+      }
+      std::printf("skipped %u: %s\n", cases()[progress.finished++].shape.seed, error.what());
+      std::fflush(stdout);
     } catch (const std::exception& error) {
       record(progress, error.what());
     }

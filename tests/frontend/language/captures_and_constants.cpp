@@ -1,5 +1,4 @@
 // Closures of every shape, and constant tables.
-#include "tests/support/needs.hpp"
 #include "tests/support/on_device.hpp"
 
 #include <numeric>
@@ -73,7 +72,7 @@ TEST_CASE("a closure may be larger than any driver's limit on arguments") {
   check_same_as_host(200, [=](int i) { return table[i * 15] + table[2999]; });
 }
 
-TEST_CASE("a large closure may hold an array of pointers" * needs_stored_pointers()) {
+TEST_CASE("a large closure may hold an array of pointers") {
   auto data = shared<int>(200);
   std::iota(data.begin(), data.end(), 0);
   std::array<int, 3000> table{};
@@ -89,7 +88,7 @@ TEST_CASE("a large closure may hold an array of pointers" * needs_stored_pointer
   });
 }
 
-TEST_CASE("pointers hidden in unions, integers and packed structs are followed" * needs_stored_pointers()) {
+TEST_CASE("pointers hidden in unions, integers and packed structs are followed") {
   auto data = shared<int>(8);
   std::iota(data.begin(), data.end(), 40);
   union Word {

@@ -1,9 +1,8 @@
 // SYCL_EXTERNAL: calls between files, with pointers into every address space.
 #include "tests/frontend/language/external.hpp"
-#include "tests/support/needs.hpp"
 #include "tests/support/on_device.hpp"
 
-TEST_CASE("an external function takes and returns scalars, structs and pointers" * needs_stored_pointers()) {
+TEST_CASE("an external function takes and returns scalars, structs and pointers") {
   auto data = shared<int>(2);
   data = {30, 40};
   check_same_as_host(12, [global = data.data()](int i) {

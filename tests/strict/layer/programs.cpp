@@ -1,4 +1,5 @@
 // Holds programs to the vendor's languages. Clang judges OpenCL C, with only that vendor's extensions switched on.
+#include "tests/strict/layer/constants.hpp"
 #include "tests/strict/layer/dialects.hpp"
 #include "tests/strict/layer/vendor.hpp"
 
@@ -105,7 +106,7 @@ void check_source(const std::string& source, const std::string& options) {
   // Only the full header, which is slow to read, declares Intel's functions.
   if (source.find("intel_sub_group_") != std::string::npos)
     arguments.insert(arguments.end(), {"-cl-no-stdinc", "-include", "opencl-c.h"});
-  require_clang_to_accept(source, arguments);
+  require_clang_to_accept(source + constant_size_check(source), arguments);
 
   const std::string attribute = "intel_reqd_sub_group_size(";
   for (std::size_t at = 0; (at = source.find(attribute, at)) != std::string::npos;)

@@ -123,6 +123,8 @@ void cut_down(cl_device_id device, cl_device_info name, Answer& answer) {
 
   case CL_DEVICE_LOCAL_MEM_SIZE: return answer.at_most(v.local_bytes);
   case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return answer.at_most(v.constant_bytes);
+  case CL_DEVICE_MAX_CONSTANT_ARGS:
+    return answer.set_list<cl_uint>({std::min(answer.list<cl_uint>().at(0), v.constant_count)});
   case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return answer.at_most(largest_allocation(device));
   case CL_DEVICE_HOST_UNIFIED_MEMORY: return answer.zero_unless(v.name == "intel-laptop");
   case CL_DEVICE_SVM_CAPABILITIES: return answer.mask(v.svm);

@@ -35,7 +35,8 @@ Vendor nvidia() {
           .group_size = 1024,
           .group_extents = {1024, 1024, 64},
           .local_bytes = 48 << 10,
-          .constant_bytes = 64 << 10};
+          .constant_bytes = 64 << 10,
+          .constant_count = 9};
 }
 
 Vendor amd() {

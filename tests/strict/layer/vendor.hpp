@@ -25,6 +25,7 @@ struct Vendor {
   std::size_t argument_bytes = 1024, group_size = 256;
   std::array<std::size_t, 3> group_extents{256, 256, 256};
   cl_ulong local_bytes = 32 << 10, constant_bytes = ~0ULL;
+  cl_uint constant_count = 8;
   /// One allocation is held to both.
   cl_ulong allocation_percent = 25, allocation_bytes = ~0ULL;
 
