@@ -27,7 +27,7 @@ constexpr Step steps[] = {
     {"check_types", check_types},
     {"emulate_half", emulate_half},
     // These four add parameters, in this order.
-    {"report_cut_loops", report_cut_loops},
+    {"report_exceeded_limits", report_exceeded_limits},
     {"add_pointer_offsets", add_pointer_offsets},
     {"use_host_addresses", use_host_addresses},
     {"move_constants", move_constants},
@@ -47,6 +47,7 @@ constexpr Step steps[] = {
     {"narrow_ids", narrow_ids},
     {"strip_hints", strip_hints},
     {"simplify", for_any_target<simplify>},
+    {"store_loop_results", store_loop_results},
     // After simplifying, which would remove its branches.
     {"replace_assumptions", replace_assumptions},
     {"remove_dead_code", for_any_target<remove_dead_code>},

@@ -132,7 +132,7 @@ std::string write_kernel(Program& program, const EntryPoint& entry, const std::s
 
   const ControlFlow flow(*function);
   Statements body = nest_blocks(flow, write_blocks(context, flow));
-  if (program.target.limits_loop_turns) unroll_loops(body);
+  if (program.target.limits_control_flow) unroll_loops(body);
   return text + print_body(body, context.variables, module, program.target.source_lines) + "}\n";
 }
 

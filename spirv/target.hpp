@@ -16,9 +16,9 @@ struct FloatAtomics {
 };
 
 /// The codes of a manifest's traps are odd.
-inline constexpr std::uint32_t cut_loop_trap = 2;
+inline constexpr std::uint32_t cut_loop_trap = 2, deep_branch_trap = 4;
 /// A kernel on plain buffers made an access to none of them.
-inline constexpr std::uint32_t stray_address_trap = 4;
+inline constexpr std::uint32_t stray_address_trap = 6;
 /// How often the body of a loop may be repeated for a driver that limits turns.
 inline constexpr std::uint32_t most_loop_copies = 8;
 
@@ -76,11 +76,13 @@ struct Target {
   bool reports_races = false;
   /// Fences do not work, but atomics order the volatile accesses around them.
   bool broken_fences = false;
+  /// A value that is made in a loop may not be used after it, unless it went through memory.
+  bool forgets_values_after_loops = false;
   /// sinpi is accurate only up to a half, and cospi and tanpi not at all.
   bool inexact_pi_functions = false;
-  /// The driver ends loops early once a work-item has made too many turns. Kernels get one more parameter, a trap
-  /// record, which they set to `cut_loop_trap` if that happened.
-  bool limits_loop_turns = false;
+  /// The driver ends loops early after too many turns, and ignores branches that are nested too deeply. Kernels get one
+  /// more parameter, a trap record, which they set to `cut_loop_trap` or `deep_branch_trap` if that happened.
+  bool limits_control_flow = false;
 
   // The variant.
   /// Each global pointer parameter is followed by a 64-bit offset in bytes, which the kernel adds to it.

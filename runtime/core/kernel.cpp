@@ -100,7 +100,7 @@ BuiltKernel::BuiltKernel(const KernelCode& code, const Device& device, Variant v
                          RawMemory constant_data, BuiltKernel* next)
     : code(code), device(device), variant(variant), limits(group_limits(device.capabilities(), kernel)),
       max_groups(opencl::quirks::counts_groups_in_32_bits(device.capabilities()) ? INT32_MAX : SIZE_MAX),
-      reports_cut_loops(opencl::quirks::limits_loop_turns(device.capabilities())),
+      reports_exceeded_limits(opencl::quirks::limits_control_flow(device.capabilities())),
       constant_data(std::move(constant_data)), next(next), driver(std::move(kernel)) {}
 
 KernelCode::KernelCode(const device_code& code) : code_(code) {

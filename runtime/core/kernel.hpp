@@ -31,7 +31,7 @@ public:
   /// The most work-groups that one launch may have.
   const std::size_t max_groups;
   /// It takes a trap record after the manifest's arguments.
-  const bool reports_cut_loops;
+  const bool reports_exceeded_limits;
   /// The last argument, on the device; null if the program holds its own constants.
   const RawMemory constant_data;
   BuiltKernel* const next;

@@ -9,6 +9,7 @@
 #include "runtime/core/trace.hpp"
 #include "runtime/core/translate.hpp"
 #include "runtime/opencl/device.hpp"
+#include "runtime/opencl/quirks.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -116,6 +117,8 @@ LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> req
     refuse(ErrorKind::nd_range, code,
            "this driver runs at most " + std::to_string(kernel.max_groups) +
                " work-groups at once; use larger ones or several launches");
+  if (std::ranges::max(global) > UINT32_MAX && opencl::quirks::aborts_on_wide_ranges(device.capabilities()))
+    refuse(ErrorKind::nd_range, code, "this driver takes only extents below 2^32; use several launches");
 
   LaunchStep step{&kernel,
                   std::pmr::vector<std::byte>(launch.closure.size(), memory),
@@ -159,7 +162,7 @@ void enqueue_launch(const LaunchStep& step, Stream& stream) {
   });
   // These may allocate, which must come before begin_arguments().
   Temporary closure;
-  bool has_traps = step.kernel->reports_cut_loops;
+  bool has_traps = step.kernel->reports_exceeded_limits;
   for (const spirv::Argument& argument : manifest.arguments) {
     if (argument.kind == ArgumentKind::closure_buffer) closure = stream.upload(step.closure);
     has_traps |= argument.kind == ArgumentKind::trap_record;
@@ -203,7 +206,7 @@ void enqueue_launch(const LaunchStep& step, Stream& stream) {
     }
     ++index;
   }
-  if (step.kernel->reports_cut_loops) {
+  if (step.kernel->reports_exceeded_limits) {
     set_pointer(trap_record);
     ++index;
   }

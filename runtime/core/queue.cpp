@@ -136,7 +136,7 @@ void Queue::report_errors() {
 
 void Queue::report_last_errors() {
   // Else a program that only ever waits for its buffers would take wrong results for right.
-  if (const EventPtr tail = stream_.tail(); tail && opencl::quirks::limits_loop_turns(device_.capabilities()))
+  if (const EventPtr tail = stream_.tail(); tail && opencl::quirks::limits_control_flow(device_.capabilities()))
     if (!opencl::drivers_abandoned()) stream_.wait(*tail);
   report_errors();
 }

@@ -40,8 +40,9 @@ spirv::Target variant_target(const spirv::Manifest& manifest, const DeviceModel&
   target.narrow_ids = variant.narrow_ids && !opencl::quirks::refuses_assumptions(has);
   target.reports_races = opencl::quirks::reports_harmless_races(has);
   target.broken_fences = opencl::quirks::takes_fences_for_barriers(has);
+  target.forgets_values_after_loops = opencl::quirks::forgets_values_after_loops(has);
   target.inexact_pi_functions = opencl::quirks::has_inexact_pi_functions(has);
-  target.limits_loop_turns = opencl::quirks::limits_loop_turns(has);
+  target.limits_control_flow = opencl::quirks::limits_control_flow(has);
   target.pointer_offsets = variant.pointer_offsets;
   target.address_use = variant.address_use;
   target.extra_buffers = variant.extra_buffers;

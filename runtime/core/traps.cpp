@@ -17,6 +17,10 @@ std::string describe_trap(const KernelCode& code, std::uint32_t found) {
     return code.title() + " followed a pointer outside the allocations that its captures point into, so its results "
                           "are wrong. The pointer is invalid, or the kernel needs pointers stored in device memory "
                           "(SVM or USM), and the device has only plain buffers";
+  if (found == spirv::deep_branch_trap)
+    return "the results of " + code.title() +
+           " are wrong: this driver ignores branches that are nested more than 80 deep, as in a long switch or a long "
+           "run of early returns. Split the kernel, or choose another device";
   const std::vector<spirv::Trap>& traps = code.manifest().traps;
   const auto trap = std::ranges::find(traps, found, &spirv::Trap::code);
   return "a work-item of " + code.title() +

@@ -20,6 +20,10 @@ inline bool is_oclgrind(const Capabilities& device) { return device.platform_nam
 
 inline bool is_rusticl(const Capabilities& device) { return device.platform_name == "rusticl"; }
 
+inline bool is_early_rusticl(const Capabilities& device) {
+  return is_rusticl(device) && (device.driver_version.starts_with("22.") || device.driver_version.starts_with("23."));
+}
+
 inline bool is_llvmpipe(const Capabilities& device) { return device.name.starts_with("llvmpipe"); }
 
 /// PoCL 7.0 and 7.1 repeat a load after a barrier instead of keeping its value, though memory has changed since.
@@ -30,7 +34,9 @@ inline bool repeats_loads_after_barriers(const PlatformDescription& platform) { 
 inline bool hides_system_pointers(const Capabilities& device) { return is_pocl_cpu(device); }
 
 /// These drivers keep work-group numbers in 32 bits in places, so a launch with 2^31 groups is not to be trusted.
-inline bool counts_groups_in_32_bits(const Capabilities& device) { return is_pocl_cpu(device) || is_intel_cpu(device); }
+inline bool counts_groups_in_32_bits(const Capabilities& device) {
+  return is_pocl_cpu(device) || is_intel_cpu(device) || is_llvmpipe(device);
+}
 
 /// Intel's CPU compiler takes a global id for a signed 32-bit number: `id + 1 < n` is wrong from 2^31 on.
 /// An id that is worked out from the group's and the local one is right.
@@ -74,6 +80,9 @@ inline bool invents_profiling_times(const Capabilities& device) {
   return is_rusticl(device) && device.timer_resolution == 0;
 }
 
+/// Rusticl 22.3 ends the process if a launch has an extent of 2^32 or more.
+inline bool aborts_on_wide_ranges(const Capabilities& device) { return is_early_rusticl(device); }
+
 /// Rusticl 22.3 answers 32 for every kernel's largest work-group. llvmpipe runs any kernel at the device's largest.
 inline bool understates_group_size(const Capabilities& device) { return is_llvmpipe(device); }
 
@@ -81,8 +90,12 @@ inline bool understates_group_size(const Capabilities& device) { return is_llvmp
 /// first work-items. Its atomics are all sequentially consistent.
 inline bool takes_fences_for_barriers(const Capabilities& device) { return is_llvmpipe(device); }
 
+/// llvmpipe 22.3 runs neighbouring work-items through a loop together. One that leaves early loses what it last loaded
+/// there, as the others' later turns overwrite it.
+inline bool forgets_values_after_loops(const Capabilities& device) { return is_llvmpipe(device); }
+
 /// llvmpipe gives all loops of a few neighbouring work-items 65,535 turns between them. After that, each loop ends with
-/// its first turn, and nothing reports it.
-inline bool limits_loop_turns(const Capabilities& device) { return is_llvmpipe(device); }
+/// its first turn. Inside 80 nested branches it takes both sides of the next. It reports neither.
+inline bool limits_control_flow(const Capabilities& device) { return is_llvmpipe(device); }
 
 } // namespace spoke::opencl::quirks

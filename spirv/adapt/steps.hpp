@@ -8,8 +8,8 @@ namespace spoke::spirv {
 
 /// Throws if the module computes in a type that the device lacks.
 void check_types(Module& module, const Target& target);
-/// Has each work-item check at its end that the driver has not cut its loops short, if the target may.
-void report_cut_loops(Module& module, const Target& target);
+/// Has each work-item check that the driver has cut no loop short and ignored no branch, if the target may.
+void report_exceeded_limits(Module& module, const Target& target);
 /// Leaves no value of type half, if the device lacks it.
 void emulate_half(Module& module, const Target& target);
 /// Gives each global pointer parameter an offset, if the variant says so.
@@ -42,6 +42,8 @@ void replace_fences(Module& module, const Target& target);
 void compose_global_ids(Module& module, const Target& target);
 /// Tells the driver that ids and sizes fit in 31 bits, if the variant says so.
 void narrow_ids(Module& module, const Target& target);
+/// Passes each value that outlives its loop through private memory, if the target would forget it.
+void store_loop_results(Module& module, const Target& target);
 /// Turns assumptions into branches to OpUnreachable, for a driver without SPV_KHR_expect_assume.
 void replace_assumptions(Module& module, const Target& target);
 /// Removes the hints that the driver would refuse, and picks the SPIR-V version.

@@ -51,7 +51,8 @@ TEST_CASE("closing writes back, unless the memory is constant or that was turned
         buffer.set_write_back(write_back);
         CHECK(read(whole(buffer, Access::read)) == host);
         CHECK(!buffer.written());
-        step(*queue, whole(buffer), 2, indirect_step_kernel());
+        step(*queue, whole(buffer), 2,
+             follows_stored_pointers(queue->device()) ? indirect_step_kernel() : step_kernel());
         CHECK(read(whole(buffer, Access::read)) == Words(16, 33));
         step(*queue, whole(buffer), 0);
         buffer.close();
@@ -121,13 +122,19 @@ TEST_CASE("a host task may hold the last handle of a buffer that later work uses
   const auto queue = make_queue();
   Words host(16, 0);
   Gate gate;
+  std::promise<void> closed;
   {
-    const auto buffer = std::make_shared<Buffer>(over(host));
+    const std::shared_ptr<Buffer> buffer(new Buffer(over(host)), [&](const Buffer* last) {
+      delete last;
+      closed.set_value();
+    });
     submit_task(*queue, [buffer, blocked = gate.task()] { blocked(); }, {}, {whole(*buffer)});
     step(*queue, whole(*buffer), 9);
   }
   CHECK(gate.open());
   queue->wait();
+  // A device with memory of its own writes back as the buffer closes, which is not the queue's work.
+  closed.get_future().wait();
   CHECK(host == Words(16, 9));
 }
 

@@ -3,13 +3,14 @@
 #include "runtime/opencl/command_queue.hpp"
 #include "runtime/opencl/program.hpp"
 #include "runtime/opencl/quirks.hpp"
-#include "tests/core/rig.hpp"
+#include "tests/core/skips.hpp"
 
 #include <doctest/doctest.h>
 
 using namespace rig;
 using spoke::spirv::ArgumentKind;
 using spoke::spirv::Manifest;
+namespace quirks = spoke::opencl::quirks;
 
 namespace {
 
@@ -61,7 +62,7 @@ TEST_CASE("each work-item of a plain range runs once, and no other") {
   }
 }
 
-TEST_CASE("ids past 2^32 keep all their bits") {
+TEST_CASE("ids past 2^32 keep all their bits" * too_large_to_simulate()) {
   const auto manifest =
       manifest_with("last id", {{ArgumentKind::pointer, 0, 8, false, true}, {ArgumentKind::launch_range, 0, 8}});
   Code* code = assemble_kernel(manifest, "%longs %u64", R"(
@@ -78,7 +79,13 @@ TEST_CASE("ids past 2^32 keep all their bits") {
     OpBranch %done
     %done = OpLabel)");
   const Shared memory(2);
-  wait(submit(*make_queue(), launch_of(code, {memory.data}, (std::size_t{1} << 32) + 8)));
+  const Closure closure{memory.data};
+  const auto run = [&] { wait(submit(*make_queue(), launch_of(code, closure, (std::size_t{1} << 32) + 8))); };
+  if (quirks::aborts_on_wide_ranges(default_device().capabilities())) {
+    CHECK(fails(ErrorKind::nd_range, "below 2^32", run));
+    return;
+  }
+  run();
   CHECK(memory.words() == Words{7, 1});
 }
 
@@ -90,7 +97,8 @@ TEST_CASE("a pointer that is never followed may be anything") {
     CHECK_NOTHROW(wait(submit(*queue, launch_of(trapping_kernel(), {pointer, 0}, 1))));
 }
 
-TEST_CASE("closures that travel in a buffer stay apart, and their pointers can be followed") {
+TEST_CASE("closures that travel in a buffer stay apart, and their pointers can be followed" *
+          skip_if(!follows_stored_pointers(default_device()), "the device has neither SVM nor USM")) {
   for (Device* device : {&default_device(), &separate_device(0), &separate_device(1), &separate_device(2)}) {
     const auto queue = make_queue({true, false, {}}, *device);
     const Shared memory(16, *device);
@@ -188,9 +196,10 @@ TEST_CASE("a kernel that needs what the device lacks is refused by name") {
 }
 
 TEST_CASE("a failed build carries the driver's log") {
-  CHECK(fails(ErrorKind::build, "no_such_name", [] {
-    spoke::opencl::Program::from_source(default_device().driver(), "kernel void k() { no_such_name = 1; }", "");
-  }));
+  // Valid for any vendor, so that it gets past the strict layer.
+  const char* source = "void no_such_name(void); kernel void k() { no_such_name(); }";
+  CHECK(fails(ErrorKind::build, "no_such_name",
+              [&] { spoke::opencl::Program::from_source(default_device().driver(), source, ""); }));
 }
 
 TEST_CASE("a value loaded before a barrier is not loaded again after it") {
@@ -209,19 +218,21 @@ TEST_CASE("a value loaded before a barrier is not loaded again after it") {
     })",
                                                      ""),
                         "swap");
-  const Shared memory(4);
+  const Temporary memory = make_queue()->temporary(16);
   kernel.begin_arguments(false);
-  kernel.set_pointer(0, memory.data);
+  kernel.set_pointer(0, memory.address);
   kernel.set_local(1, 16);
   opencl::CommandQueue queue(driver, false);
   queue.launch(kernel, 1, {4, 1, 1}, {4, 1, 1});
+  Words result(4);
+  queue.copy(result.data(), memory.address, 16);
   queue.finish();
-  CHECK(memory.words() == Words{101, 100, 103, 102});
+  CHECK(result == Words{101, 100, 103, 102});
 }
 
 TEST_CASE("sub-groups are native only where they work") {
   const Device& device = default_device();
-  if (spoke::opencl::quirks::is_intel_cpu(device.capabilities()) && device.capabilities().claims_sub_groups)
+  if (quirks::is_intel_cpu(device.capabilities()) && device.capabilities().claims_sub_groups)
     CHECK(device.has_native_sub_groups());
   const bool may_have_warps = device.capabilities().dialect == spoke::opencl::Dialect::ptx;
   if (device.capabilities().driver_version == "7.1" || !(device.capabilities().claims_sub_groups || may_have_warps))

@@ -1,5 +1,5 @@
 // Pointer memory, copies and fills.
-#include "tests/core/rig.hpp"
+#include "tests/core/skips.hpp"
 
 #include <doctest/doctest.h>
 
@@ -47,7 +47,7 @@ TEST_CASE("alignment is honoured, and an impossible request gives null") {
     CHECK(device_memory(8, alignment) == nullptr);
 }
 
-TEST_CASE("memory runs out, and comes back") {
+TEST_CASE("memory runs out, and comes back" * too_large_to_simulate()) {
   const std::size_t bytes = default_device().capabilities().max_allocation_bytes / 4;
   std::vector<void*> blocks;
   do blocks.push_back(allocate(context(), &default_device(), MemoryKind::device, bytes));
@@ -76,11 +76,12 @@ TEST_CASE("memory that is freed while held work needs it is not handed out again
   CHECK(fresh.words() == Words(1000, 0));
 }
 
-TEST_CASE("fills take any pattern at any alignment") {
+namespace {
+
+void check_fills(std::initializer_list<std::pair<std::size_t, std::size_t>> sizes_and_counts) {
   for (Device* device : all_schemes()) {
     const auto queue = make_queue({}, *device);
-    for (const auto& [size, count] :
-         {std::pair<std::size_t, std::size_t>{1, 77}, {4, 100}, {12, 400001}, {128, 3}, {300, 5}})
+    for (const auto& [size, count] : sizes_and_counts)
       for (const std::size_t offset : {0, 3}) {
         std::vector<unsigned char> pattern(size), want(size * count + 8);
         std::iota(pattern.begin(), pattern.end(), 1);
@@ -91,6 +92,14 @@ TEST_CASE("fills take any pattern at any alignment") {
       }
   }
 }
+
+} // namespace
+
+TEST_CASE("fills take any pattern at any alignment") {
+  check_fills({{1, 77}, {4, 100}, {12, 401}, {128, 3}, {300, 5}});
+}
+
+TEST_CASE("a fill of megabytes takes an odd pattern" * too_large_to_simulate()) { check_fills({{12, 400001}}); }
 
 TEST_CASE("a box is copied and filled, and nothing around it") {
   for (Device* device : all_schemes())

@@ -35,6 +35,10 @@ Launch launch_of(Code* code, const Closure& closure, std::size_t items);
 /// driver offers (0), fine-grained SVM (1), coarse-grained SVM (2) or plain buffers (3), unless it has only worse.
 Device& separate_device(int which);
 
+inline bool follows_stored_pointers(const Device& device) {
+  return device.capabilities().pointer_memory != spoke::opencl::PointerMemory::buffers;
+}
+
 std::shared_ptr<Queue> make_queue(Queue::Options options = {}, Device& device = default_device());
 
 EventPtr submit(Queue& queue, const Command& command, const std::vector<EventPtr>& after = {},

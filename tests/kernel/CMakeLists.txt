@@ -1,4 +1,4 @@
-spoke_device_test(kernel_index_space LABEL kernel SOURCES index_space.cpp long_loops.cpp)
+spoke_device_test(kernel_index_space LABEL kernel SOURCES index_space.cpp loops.cpp)
 spoke_device_test(kernel_groups LABEL kernel SOURCES work_group.cpp sub_group.cpp atomics.cpp)
 spoke_device_test(kernel_numbers LABEL kernel SOURCES vec.cpp math.cpp builtins.cpp)
 

@@ -1,5 +1,3 @@
-find_package(OpenCL REQUIRED)
-
 add_library(spirv_test_support OBJECT shorthand.cpp)
 target_link_libraries(spirv_test_support PUBLIC spoke_spirv)
 
@@ -9,7 +7,7 @@ find_program(SPOKE_OPENCL_CHECKER clang-22 REQUIRED)
 target_compile_definitions(test_spirv PRIVATE
   SNAPSHOTS="${CMAKE_CURRENT_SOURCE_DIR}/snapshots" CLANG="${SPOKE_OPENCL_CHECKER}")
 
-spoke_host_test(spirv_run LABEL spirv ON_DRIVERS LIBRARIES spirv_test_support spoke_spirv OpenCL::OpenCL
+spoke_host_test(spirv_run LABEL spirv ON_DRIVERS LIBRARIES spirv_test_support spoke_core
   SOURCES driver.cpp run_control_flow.cpp run_groups.cpp run_half.cpp run_memory.cpp run_operations.cpp)
 
 # The tests are quick, and compile much faster unoptimised.

@@ -1,4 +1,4 @@
-// Runs a module on the one visible OpenCL driver, by the route in SPOKE_ROUTE, without Spoke's runtime.
+// Runs a module on the one visible OpenCL driver, by the route in SPOKE_ROUTE, without Spoke's queues or memory.
 #pragma once
 
 #include "spirv/target.hpp"
@@ -12,6 +12,8 @@ using Numbers = std::vector<std::uint64_t>;
 spirv::Target device_target();
 /// The same route with no more than OpenCL 1.2, double and 64-bit base atomics.
 spirv::Target plain_target();
+/// Says that checks are skipped unless the feature is offered, and returns whether they are.
+bool skips_without(bool offered, const std::string& feature);
 /// Whether sub-groups may take different branches, which PoCL's may not.
 bool has_divergent_sub_groups();
 

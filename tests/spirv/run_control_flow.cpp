@@ -33,6 +33,10 @@ TEST_CASE("branches nested deeper than a compiler's limit on braces") {
                      to_string(i));
   for (unsigned i = depth; i-- > 0;)
     body += replaced("OpBranch %join@; %join@ = OpLabel; put u64 %u64_1 @;", "@", to_string(i));
+  if (device_target().limits_control_flow) {
+    CHECK_THROWS_WITH(run(kernel(body), {0, 150, 999}, depth), "trap 4");
+    return;
+  }
   const auto output = run(kernel(body), {0, 150, 999}, depth);
   for (unsigned i = 0; i < depth; ++i) CHECK(output[i] == Numbers{i == 0, i <= 150, 1});
 }
@@ -165,6 +169,10 @@ void check_random_graphs(unsigned first_seed, unsigned count, bool reducible) {
   }
   Numbers input(64);
   std::iota(input.begin(), input.end(), 1000);
+  if (!reducible && device_target().limits_control_flow) {
+    CHECK_THROWS_WITH(run(kernel(body, functions), input, count), doctest::Contains("several entries"));
+    return;
+  }
   const auto output = run(kernel(body, functions), input, count);
   for (unsigned i = 0; i < count; ++i) {
     Numbers expected;

@@ -50,7 +50,7 @@ TEST_CASE("composed global ids are the driver's own") {
 }
 
 TEST_CASE("atomics lose no update") {
-  const std::vector<std::tuple<std::string, std::string, std::uint64_t>> cases{
+  std::vector<std::tuple<std::string, std::string, std::uint64_t>> cases{
       {"u32", "@r = OpAtomicIAdd %u32 @p %u32_1 %u32_0 %n", 4096 * 4097 / 2},
       {"u32", "@r = OpAtomicISub %u32 @p %u32_0 %u32_0x308 %u32_1", 0xFFFFF000},
       {"u32", "@m = OpSNegate %u32 %n; @r = OpAtomicSMin %u32 @p %u32_1 %u32_0x310 @m", 0xFFFFF000},
@@ -68,6 +68,10 @@ TEST_CASE("atomics lose no update") {
       {"f64", "@r = OpAtomicFMinEXT %f64 @p %u32_1 %u32_0 %f64_m3", std::bit_cast<std::uint64_t>(-3.0)},
       {"f32", "@r = OpAtomicExchange %f32 @p %u32_1 %u32_0 %f32_1", 0x3F800000},
   };
+  if (skips_without(device_target().int64_base_atomics, "64-bit atomics"))
+    std::erase_if(cases, [](const auto& row) { return std::get<0>(row).ends_with("64"); });
+  if (skips_without(device_target().fp64, "double"))
+    std::erase_if(cases, [](const auto& row) { return std::get<0>(row) == "f64"; });
   std::string body = "%n = OpUConvert %u32 %x;";
   for (unsigned row = 0; row < cases.size(); ++row)
     body += on_row(row, std::get<0>(cases[row]), std::get<1>(cases[row]));

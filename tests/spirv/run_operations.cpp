@@ -34,7 +34,11 @@ bool is_nan(uint64_t value, const std::string& type) {
   return type == "f64" && std::isnan(std::bit_cast<double>(value));
 }
 
-template <class T> void check_cases(const std::vector<T>& values, const std::vector<Case<T>>& cases) {
+template <class T> void check_cases(const std::vector<T>& values, std::vector<Case<T>> cases) {
+  if (skips_without(device_target().fp64, "double")) {
+    if (std::is_same_v<T, double>) return;
+    std::erase_if(cases, [](const Case<T>& row) { return row.code.find("f64") != std::string::npos; });
+  }
   const std::string type = (std::is_integral_v<T> ? "u" : "f") + std::to_string(8 * sizeof(T));
   const std::string n = "%u64_" + std::to_string(values.size());
   std::string body = "%i = OpUDiv %u64 %id " + n + "; %j = OpUMod %u64 %id " + n + R"(
@@ -226,20 +230,22 @@ TEST_CASE_TEMPLATE("float operations are exact and mind NaN", T, float, double) 
 }
 
 TEST_CASE("constants keep every bit") {
-  const std::vector<std::pair<std::string, uint64_t>> constants{{"f32", 1},
-                                                                {"f32", 0x80000000},
-                                                                {"f32", 0x7F7FFFFF},
-                                                                {"f32", 0xFF800000},
-                                                                {"f32", 0x7FC12345},
-                                                                {"f32", 0x3DCCCCCD},
-                                                                {"f64", 1},
-                                                                {"f64", 0x8000000000000000},
-                                                                {"f64", 0x7FF0000000000000},
-                                                                {"f64", 0xFFF8000000000123},
-                                                                {"f64", 0x3FB999999999999A},
-                                                                {"f64", 0x41CDCD64FFFF8000},
-                                                                {"u64", 0x8000000000000000},
-                                                                {"u32", 0x80000000}};
+  std::vector<std::pair<std::string, uint64_t>> constants{{"f32", 1},
+                                                          {"f32", 0x80000000},
+                                                          {"f32", 0x7F7FFFFF},
+                                                          {"f32", 0xFF800000},
+                                                          {"f32", 0x7FC12345},
+                                                          {"f32", 0x3DCCCCCD},
+                                                          {"f64", 1},
+                                                          {"f64", 0x8000000000000000},
+                                                          {"f64", 0x7FF0000000000000},
+                                                          {"f64", 0xFFF8000000000123},
+                                                          {"f64", 0x3FB999999999999A},
+                                                          {"f64", 0x41CDCD64FFFF8000},
+                                                          {"u64", 0x8000000000000000},
+                                                          {"u32", 0x80000000}};
+  if (skips_without(device_target().fp64, "double"))
+    std::erase_if(constants, [](const auto& constant) { return constant.first == "f64"; });
   std::string body;
   for (std::size_t row = 0; row < constants.size(); ++row) {
     const auto& [type, value] = constants[row];

@@ -1,7 +1,8 @@
-// Loops that are longer than llvmpipe allows. Other drivers must simply get them right.
+// Control flow that llvmpipe gets wrong by itself: long loops, deep branches, and loops that work-items leave in turn.
 #include <doctest/doctest.h>
 #include <sycl/sycl.hpp>
 
+#include <algorithm>
 #include <string>
 
 namespace {
@@ -32,14 +33,23 @@ template <class Function> std::pair<std::string, bool> outcome_of(Function funct
 }
 
 /// Only one work-item has much to do, which keeps a simulator quick.
-template <class Function> void check_right_or_reported(Function function, unsigned always_fits, unsigned may_not_fit) {
+template <class Function>
+void check_right_or_reported(Function function, unsigned always_fits, unsigned may_not_fit,
+                             const char* limit = "65,535 turns") {
   const auto [no_errors, is_right] = outcome_of(function, always_fits);
   CHECK(no_errors == "");
   CHECK(is_right);
   const auto [errors, is_still_right] = outcome_of(function, may_not_fit);
   INFO(errors);
   CHECK(is_still_right == errors.empty());
-  CHECK((errors.empty() || errors.find("65,535 turns") != std::string::npos));
+  CHECK((errors.empty() || errors.find(limit) != std::string::npos));
+}
+
+/// The division keeps the optimiser from turning a branch into a select.
+template <unsigned Levels> unsigned descend(unsigned state, unsigned depth) {
+  if constexpr (Levels != 0)
+    if (depth != 0) return descend<Levels - 1>(state / depth + Levels, depth - 1) ^ state;
+  return state;
 }
 
 } // namespace
@@ -65,4 +75,28 @@ TEST_CASE("nested loops with early exits give the right result or an error") {
           }
       },
       10'000, 70'000);
+}
+
+TEST_CASE("deeply nested branches give the right result or an error") {
+  check_right_or_reported([](unsigned item, unsigned depth) { return descend<100>(step(item), depth + item); }, 40, 75,
+                          "80 deep");
+}
+
+TEST_CASE("a work-item that leaves a loop early keeps what it loaded there") {
+  sycl::queue queue;
+  auto* numbers = sycl::malloc_shared<int>(2 * items, queue);
+  for (int i = 0; i < items; ++i) numbers[i] = 100 + i * i;
+  queue
+      .parallel_for(items,
+                    [=](int item) {
+                      const int* next = numbers;
+                      while (*next < 100 + 3 * item) ++next;
+                      numbers[items + item] = *next * 100 + int(next - numbers);
+                    })
+      .wait();
+  for (int item = 0; item < items; ++item) {
+    const int* found = std::lower_bound(numbers, numbers + items, 100 + 3 * item);
+    CHECK(numbers[items + item] == *found * 100 + found - numbers);
+  }
+  sycl::free(numbers, queue);
 }
