@@ -32,7 +32,7 @@ std::uint64_t allocation_of(std::uint64_t word, const opencl::Memory& memory) {
   return place.buffer_bytes != 0 ? word - place.offset : 0;
 }
 
-std::size_t added_pointers(const Capabilities& device) { return opencl::quirks::limits_loop_turns(device) ? 1 : 0; }
+std::size_t added_pointers(const Capabilities& device) { return opencl::quirks::limits_control_flow(device) ? 1 : 0; }
 
 std::size_t pointer_arguments(const spirv::Manifest& manifest, const Capabilities& device) {
   return std::ranges::count_if(manifest.arguments, &spirv::Argument::is_global_pointer) + added_pointers(device);

@@ -70,7 +70,8 @@ std::string make_entry(const DriverInput& input, std::span<const unsigned char> 
       .append(binary.begin(), binary.end());
 }
 
-std::optional<CompiledKernel> kernel_from_entry(const std::string& entry, const Device& device, const std::string& options) {
+std::optional<CompiledKernel> kernel_from_entry(const std::string& entry, const Device& device,
+                                                const std::string& options) {
   const std::string name = entry.substr(0, entry.find('\0'));
   std::uint64_t size = 0;
   const std::size_t header = name.size() + 1 + sizeof size;
@@ -79,8 +80,7 @@ std::optional<CompiledKernel> kernel_from_entry(const std::string& entry, const 
   const auto rest = std::span(reinterpret_cast<const unsigned char*>(entry.data()), entry.size()).subspan(header);
   if (rest.size() < size) return std::nullopt;
   try {
-    const auto program =
-        opencl::Program::from_binary(device.driver(), rest.subspan(size), options);
+    const auto program = opencl::Program::from_binary(device.driver(), rest.subspan(size), options);
     return CompiledKernel{opencl::Kernel(program, name), {rest.data(), rest.data() + size}};
   } catch (const Error&) {
     // A driver may be replaced without changing its version.

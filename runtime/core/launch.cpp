@@ -178,7 +178,7 @@ void enqueue_launch(const LaunchStep& step, Stream& stream) {
     std::vector<const void*> pointers;
     for (const spirv::Argument& argument : manifest.arguments)
       if (argument.is_global_pointer()) pointers.push_back(pointer_for(argument));
-    if (step.kernel->reports_cut_loops) pointers.push_back(trap_record);
+    if (step.kernel->reports_exceeded_limits) pointers.push_back(trap_record);
     host_addresses.emplace(step, stream, pointers);
   }
 

@@ -1,21 +1,20 @@
-# Which device tests run under the vendors' limits and on Oclgrind. All have the label `devices`.
+# Which device tests run under the vendors' limits, on Oclgrind and on Rusticl. All have the label `devices`.
 # The lists hold regular expressions for name/driver.
 
-set(SPOKE_MATRIX
-  "^(case_.*|kernel_.*|language|reduction|sycl|sycl_process)/(nvidia|amd|intel-laptop|cl12)$"
-  "^(case_.*|kernel_groups|kernel_index_space|sycl)/oclgrind$")
+set(SPOKE_MATRIX "^(case_.*|sample_.*|kernel_.*|core|spirv_run|language|reduction|sycl|sycl_process)/")
 set(SPOKE_MATRIX_BY_DEFAULT
   "^case_.*/(nvidia|amd|intel-laptop|cl12)$"
   "^sycl/(nvidia|cl12)$"
-  "^kernel_groups/(nvidia|amd)$"
-  "^case_(empty_ranges|host_task_ordering|runtime_address_space|struct_capture_layout)/oclgrind$")
+  "^kernel_replacements/cl12$"
+  "^kernel_groups/amd$"
+  "^case_(empty_ranges|host_task_ordering|runtime_address_space|struct_capture_layout)/(oclgrind|rusticl)$")
 set(SPOKE_MATRIX_TOO_LARGE "^case_(cg_csr_solver|histogram_local_atomics|odd_width_integers)/oclgrind$")
-set(SPOKE_MATRIX_STORED_POINTERS "^case_usm_pointer_chase/(cl12|oclgrind)$")
+set(SPOKE_MATRIX_STORED_POINTERS "^case_usm_pointer_chase/(cl12|oclgrind|rusticl)$")
 
 function(spoke_test_under_limits name)
   list(JOIN SPOKE_MATRIX "|" all)
   list(JOIN SPOKE_MATRIX_BY_DEFAULT "|" by_default)
-  foreach(setup nvidia/source amd/source intel-laptop/spirv cl12/source oclgrind/source)
+  foreach(setup nvidia/source amd/source intel-laptop/spirv cl12/source oclgrind/source rusticl/source)
     cmake_path(GET setup PARENT_PATH driver)
     set(key ${name}/${driver})
     set(command ${ARGN})
