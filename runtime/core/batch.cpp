@@ -30,7 +30,7 @@ Placement placement_for(std::span<const Step> steps) {
     return Placement::on_host;
   const auto can_borrow = [](const Step& step) {
     const auto* launch = std::get_if<LaunchStep>(&step);
-    return launch != nullptr ? launch->kernel->variant.pointer_offsets : std::holds_alternative<FillStep>(step);
+    return launch != nullptr ? launch->can_borrow : std::holds_alternative<FillStep>(step);
   };
   return std::ranges::all_of(steps, can_borrow) ? Placement::borrowed : Placement::on_device;
 }

@@ -20,6 +20,8 @@ struct LaunchStep {
   std::size_t local_bytes;
   /// See find_hidden_pointers().
   std::pmr::vector<std::uint32_t> hidden_pointers;
+  /// See can_use_borrowed_memory().
+  bool can_borrow;
 };
 
 struct FillStep {

@@ -28,10 +28,10 @@ bool has_narrow_ids(const Launch& launch, const Device& device) {
   return std::ranges::max(launch.global) < (std::size_t{1} << 31) - rounding;
 }
 
-/// Plain buffers have no interior pointers, and coarse-grained SVM takes no pointer to anything else.
+/// Plain buffers have no interior pointers, and a GPU's driver may take no pointer to what it did not allocate.
 bool needs_pointer_offsets(const Launch& launch, const spirv::Manifest& manifest, const Device& device) {
-  const opencl::PointerMemory scheme = device.capabilities().pointer_memory;
-  if (scheme != opencl::PointerMemory::coarse_svm) return scheme == opencl::PointerMemory::buffers;
+  if (device.capabilities().pointer_memory == opencl::PointerMemory::buffers) return true;
+  if (device.capabilities().system_pointers) return false;
   const opencl::Memory& memory = device.driver().memory();
   return std::ranges::any_of(manifest.arguments, [&](const spirv::Argument& argument) {
     std::uint64_t word = 0;
@@ -100,8 +100,9 @@ LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> req
            "it was compiled for a closure of " + describe_bytes(code.manifest().closure_size) + " but given " +
                describe_bytes(launch.closure.size()));
   Variant variant{has_narrow_ids(launch, device), needs_pointer_offsets(launch, code.manifest(), device)};
-  if (!requirements.empty() && borrows_host_memory(device))
-    variant.pointer_offsets = can_use_borrowed_memory(launch, code.manifest());
+  const bool can_borrow =
+      !requirements.empty() && borrows_host_memory(device) && can_use_borrowed_memory(launch, code.manifest());
+  variant.pointer_offsets |= can_borrow;
   variant.large_allocations = reaches_large_allocation(launch, code.manifest(), requirements, device);
   variant.address_use = address_use_for(launch.closure, code, device);
   std::pmr::vector<std::uint32_t> hidden_pointers(memory);
@@ -127,7 +128,8 @@ LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> req
                   global,
                   local,
                   launch.local_bytes,
-                  std::move(hidden_pointers)};
+                  std::move(hidden_pointers),
+                  can_borrow};
   std::ranges::copy(launch.closure, step.closure.begin());
   check_local_memory(step);
   return step;

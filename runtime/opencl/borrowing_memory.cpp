@@ -63,8 +63,10 @@ public:
 
   SplitPointer split(const void* pointer) const override {
     const std::optional<Block> block = borrowed(pointer);
-    return block ? SplitPointer{block->start, block->offset_of(pointer)} : SplitPointer{pointer, 0};
+    return block ? SplitPointer{block->start, block->offset_of(pointer)} : usm_->split(pointer);
   }
+
+  bool is_foreign(const void* pointer) const override { return usm_->is_foreign(pointer); }
 
 private:
   void* allocate_from_driver(MemoryKind kind, std::size_t bytes) override { return usm_->allocate(kind, bytes); }

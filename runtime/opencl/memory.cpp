@@ -34,6 +34,11 @@ void* Memory::allocate_anchor() {
   throw Error(ErrorKind::memory_allocation, "the OpenCL driver cannot allocate any memory");
 }
 
+SplitPointer Memory::split_at(const void* anchor, const void* pointer) const {
+  if (pointer == nullptr || !is_foreign(pointer)) return {pointer, 0};
+  return {anchor, reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(anchor)};
+}
+
 std::unique_ptr<Memory> make_memory(Device& device) {
   if (device.capabilities().may_borrow_host_memory()) return make_borrowing_memory(device);
   switch (device.capabilities().pointer_memory) {

@@ -57,12 +57,13 @@ public:
   /// which go back through free(); or null. Kernels take them through split(), and a copy only to or from the host.
   virtual void* borrow(const void* /*host*/, std::size_t /*bytes*/, bool /*writable*/) { return nullptr; }
 
-  // The rest only matters with Capabilities::migrates_memory().
-
-  /// Whether it points into no allocation, so that the driver may refuse it as an argument.
-  virtual bool is_foreign(const void* /*pointer*/) const { return false; }
+  /// Whether it points into no allocation, so that a device without system pointers may refuse it as an argument.
+  virtual bool is_foreign(const void* pointer) const = 0;
   /// The driver takes the base for any pointer. It is null only for null, and foreign pointers share one.
-  virtual SplitPointer split(const void* pointer) const { return {pointer, 0}; }
+  virtual SplitPointer split(const void* pointer) const = 0;
+
+  // These two only matter with Capabilities::migrates_memory().
+
   /// A host or shared allocation starts out with the device. Commands may use it only while it is there, and the host
   /// only while it is not. Its first `bytes` bytes move, which must be as many each time.
   virtual void hand_to_device(_cl_command_queue* /*queue*/, void* /*start*/, std::size_t /*bytes*/) {}
@@ -74,6 +75,7 @@ protected:
   static void note_change();
   /// An allocation to be the base of foreign pointers. A compiler may take any offset from null for null.
   void* allocate_anchor();
+  SplitPointer split_at(const void* anchor, const void* pointer) const;
 
 private:
   virtual void* allocate_from_driver(MemoryKind kind, std::size_t bytes) = 0;

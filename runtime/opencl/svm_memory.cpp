@@ -15,7 +15,7 @@ class SvmMemory final : public Memory {
 public:
   explicit SvmMemory(Device& device)
       : capabilities_(device.capabilities()), context_(device.context().handle()),
-        anchor_(capabilities_.migrates_memory() ? allocate_anchor() : nullptr) {}
+        anchor_(capabilities_.system_pointers ? nullptr : allocate_anchor()) {}
 
   void copy(cl_command_queue queue, void* to, const void* from, std::size_t bytes, cl_event* event) override {
     check(clEnqueueSVMMemcpy(queue, CL_FALSE, to, from, bytes, 0, nullptr, event), "clEnqueueSVMMemcpy");
@@ -46,10 +46,7 @@ public:
 
   bool is_foreign(const void* pointer) const override { return !find_block(context_, pointer); }
 
-  SplitPointer split(const void* pointer) const override {
-    if (pointer == nullptr || !is_foreign(pointer)) return {pointer, 0};
-    return {anchor_, reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(anchor_)};
-  }
+  SplitPointer split(const void* pointer) const override { return split_at(anchor_, pointer); }
 
   void hand_to_device(cl_command_queue queue, void* start, std::size_t) override {
     check(clEnqueueSVMUnmap(queue, start, 0, nullptr, nullptr), "clEnqueueSVMUnmap");

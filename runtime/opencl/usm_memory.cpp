@@ -1,5 +1,6 @@
 // Memory behind pointers, through Intel's USM extension.
 #include "runtime/opencl/api.hpp"
+#include "runtime/opencl/blocks.hpp"
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/memory.hpp"
 #include "runtime/opencl/quirks.hpp"
@@ -36,6 +37,9 @@ public:
       check(clSetKernelExecInfo(kernel, kind, sizeof yes, &yes), "clSetKernelExecInfo");
   }
 
+  bool is_foreign(const void* pointer) const override { return anchor_ != nullptr && !find_block(context_, pointer); }
+  SplitPointer split(const void* pointer) const override { return split_at(anchor_, pointer); }
+
 private:
   void* allocate_from_driver(MemoryKind kind, std::size_t bytes) override {
     const Capabilities& has = device_.capabilities();
@@ -46,10 +50,15 @@ private:
                     : kind == MemoryKind::device
                         ? allocate_device_(context_, device_.id(), flags, bytes, alignment, &status)
                         : allocate_shared_(context_, device_.id(), flags, bytes, alignment, &status);
-    return status == CL_SUCCESS ? pointer : nullptr;
+    if (status != CL_SUCCESS || pointer == nullptr) return nullptr;
+    add_block({static_cast<std::byte*>(pointer), bytes, context_});
+    return pointer;
   }
 
-  void free_to_driver(void* pointer) override { free_(context_, pointer); }
+  void free_to_driver(void* pointer) override {
+    remove_block(pointer);
+    free_(context_, pointer);
+  }
 
   template <class Function> Function find(const char* name) const {
     return reinterpret_cast<Function>(device_.context().extension_function(name));
@@ -65,6 +74,7 @@ private:
   clEnqueueMemFillINTEL_fn fill_ = find<clEnqueueMemFillINTEL_fn>("clEnqueueMemFillINTEL");
   clSetKernelArgMemPointerINTEL_fn set_argument_ =
       find<clSetKernelArgMemPointerINTEL_fn>("clSetKernelArgMemPointerINTEL");
+  void* anchor_ = device_.capabilities().system_pointers ? nullptr : allocate_anchor();
 };
 
 } // namespace

@@ -198,6 +198,8 @@ TEST_CASE("a kernel that needs what the device lacks is refused by name") {
 TEST_CASE("a failed build carries the driver's log") {
   // Valid for any vendor, so that it gets past the strict layer.
   const char* source = "void no_such_name(void); kernel void k() { no_such_name(); }";
+  // Oclgrind looks for a function only when it is called.
+  if (spoke::opencl::quirks::is_oclgrind(default_device().capabilities())) source = "kernel void k() { no_such_name; }";
   CHECK(fails(ErrorKind::build, "no_such_name",
               [&] { spoke::opencl::Program::from_source(default_device().driver(), source, ""); }));
 }
