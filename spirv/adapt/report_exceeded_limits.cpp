@@ -140,8 +140,9 @@ void report_exceeded_limits(Module& module, const Target& target) {
     const bool loops = may_loop(flow);
     check_depth(module, kernel, deep_blocks(flow), record);
     if (!loops) continue;
-    check_turns(module, kernel, record);
+    // In this order the check is on every path. Otherwise a work-item whose loop was cut can be led past it.
     dismiss_surplus_items(module, kernel);
+    check_turns(module, kernel, record);
   }
 }
 

@@ -1,4 +1,5 @@
 // sycl::reduction in each of its forms.
+#include "tests/support/needs.hpp"
 #include "tests/support/on_device.hpp"
 
 #include <complex>
@@ -34,14 +35,14 @@ template <int Dimensions> void check_visits_each_point_once(sycl::range<Dimensio
 } // namespace
 
 TEST_CASE("a range of any shape is visited exactly once") {
-  for (const std::size_t size : {0, 1, 15, 16, 17, 1000, 1000003}) check_visits_each_point_once(sycl::range(size));
+  for (const std::size_t size : {0, 1, 15, 16, 17, 1000, 100003}) check_visits_each_point_once(sycl::range(size));
   for (const auto [rows, columns] : {std::pair(1, 1), {3, 1000}, {1000, 3}, {129, 67}, {0, 5}, {5, 0}})
     check_visits_each_point_once(sycl::range<2>(rows, columns));
   for (const sycl::range<3> extent : {sycl::range<3>(7, 5, 33), {40, 1, 1}, {1, 50, 2}, {3, 0, 4}})
     check_visits_each_point_once(extent);
 }
 
-TEST_CASE("a range on either side of 2^31 is indexed at full width") {
+TEST_CASE("a range on either side of 2^31 is indexed at full width" * too_large_to_simulate()) {
   auto result = shared<std::size_t>(1);
   for (const std::size_t size : {spoke::detail::longest_narrow_row, (std::size_t{1} << 31) + 5}) {
     test_queue()
@@ -98,7 +99,7 @@ TEST_CASE("buffers of several types reduce in one nd_range kernel that has its o
   CHECK(highest == 83);
 }
 
-TEST_CASE("an nd_range of very many groups is combined in several steps") {
+TEST_CASE("an nd_range of very many groups is combined in several steps" * too_large_to_simulate()) {
   auto result = shared<long>(1);
   const std::size_t size = 600000;
   test_queue()

@@ -1,7 +1,9 @@
 # Which device tests run under the vendors' limits, on Oclgrind and on Rusticl. All have the label `devices`.
 # The lists hold regular expressions for name/driver.
 
-set(SPOKE_MATRIX "^(case_.*|sample_.*|kernel_.*|core|spirv_run|language|reduction|sycl|sycl_process)/")
+set(SPOKE_MATRIX
+  "^(case_.*|sample_.*|kernel_.*|core|language|reduction|sycl|sycl_process)/"
+  "^spirv_run/(nvidia|amd|intel-laptop|cl12)$")
 set(SPOKE_MATRIX_BY_DEFAULT
   "^case_.*/(nvidia|amd|intel-laptop|cl12)$"
   "^sycl/(nvidia|cl12)$"

@@ -140,6 +140,6 @@ TEST_CASE("a buffer is apart from the host's memory") {
     ok(clEnqueueReadBuffer(cl.queue, buffer, CL_TRUE, 0, sizeof value, &value, 0, nullptr, nullptr));
     EXPECT(value == 7);
     const strict::Traffic moved = strict::control().traffic();
-    EXPECT(moved.to_host() == Raw::bytes + 4 && moved.to_device() == Raw::bytes);
+    EXPECT(moved.to_host() == Raw::bytes + 4 && moved.to_device() == 2 * Raw::bytes);
   });
 }

@@ -33,6 +33,11 @@ inline doctest::skip needs_double_atomics(const char* file = __builtin_FILE(), i
                      "the device lacks double or 64-bit atomics", file, line);
 }
 
+inline doctest::skip too_large_to_simulate(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  const bool is_simulator = sycl::device().get_platform().get_info<sycl::info::platform::name>() == "Oclgrind";
+  return skip_unless(!is_simulator, "too large for the simulator", file, line);
+}
+
 /// No aspect tells, so on_driver says which set-ups have only plain buffers.
 inline bool has_only_plain_buffers() { return std::getenv("SPOKE_TEST_PLAIN_BUFFERS") != nullptr; }
 

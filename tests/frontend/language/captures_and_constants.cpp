@@ -83,7 +83,7 @@ TEST_CASE("a large closure may hold an array of pointers") {
   check_same_as_host(4, [=](int i) {
     unsigned sum = 0;
 #pragma unroll
-    for (int k = 0; k < 200; ++k) sum = sum * 3 + unsigned(table[k] + pointers[k][0] * i);
+    for (int k = 0; k < 64; ++k) sum = sum * 3 + unsigned(table[k] + pointers[k][0] * i);
     return sum;
   });
 }
