@@ -37,6 +37,7 @@ constexpr Step steps[] = {
     {"require_sub_group_size", require_sub_group_size},
     {"mark_sub_group_barriers", mark_sub_group_barriers},
     {"reduce_pi_arguments", reduce_pi_arguments},
+    {"hide_round_trips", hide_round_trips},
     {"expose_accesses", expose_accesses},
     {"expand_atomics", expand_atomics},
     // After the steps that make atomics and fences.

@@ -80,6 +80,8 @@ struct Target {
   bool forgets_values_after_loops = false;
   /// sinpi is accurate only up to a half, and cospi and tanpi not at all.
   bool inexact_pi_functions = false;
+  /// The driver takes a chain of casts from an integer to a float and back for no change.
+  bool ignores_round_trips = false;
   /// The driver ends loops early after too many turns, and ignores branches that are nested too deeply. Kernels get one
   /// more parameter, a trap record, which they set to `cut_loop_trap` or `deep_branch_trap` if that happened.
   bool limits_control_flow = false;

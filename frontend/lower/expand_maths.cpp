@@ -124,14 +124,6 @@ Value* expand(Instruction& instruction) {
   case Instruction::Call: return expand_call(builder, cast<CallInst>(instruction));
   case Instruction::FRem:
     return opencl(builder, "fmod", instruction.getType(), {instruction.getOperand(0), instruction.getOperand(1)});
-  case Instruction::SIToFP:
-  case Instruction::UIToFP: {
-    if (!instruction.getType()->isHalfTy()) return nullptr;
-    // Intel's CPU driver gets this wrong in one step. Any integer that a float rounds is past a half's range.
-    const auto kind = cast<CastInst>(instruction).getOpcode();
-    return builder.CreateFPTrunc(builder.CreateCast(kind, instruction.getOperand(0), builder.getFloatTy()),
-                                 instruction.getType());
-  }
   case Instruction::FAdd:
   case Instruction::FSub: return contract(builder, instruction);
   default: return nullptr;

@@ -41,6 +41,7 @@ spirv::Target variant_target(const spirv::Manifest& manifest, const DeviceModel&
   target.reports_races = opencl::quirks::reports_harmless_races(has);
   target.broken_fences = opencl::quirks::takes_fences_for_barriers(has);
   target.forgets_values_after_loops = opencl::quirks::forgets_values_after_loops(has);
+  target.ignores_round_trips = opencl::quirks::ignores_round_trips(has);
   target.inexact_pi_functions = opencl::quirks::has_inexact_pi_functions(has);
   target.limits_control_flow = opencl::quirks::limits_control_flow(has);
   target.pointer_offsets = variant.pointer_offsets;

@@ -42,6 +42,9 @@ inline bool counts_groups_in_32_bits(const Capabilities& device) {
 /// An id that is worked out from the group's and the local one is right.
 inline bool truncates_global_ids(const Capabilities& device) { return is_intel_cpu(device); }
 
+/// Intel's CPU compiler takes an index that is cast to a float and back, by value or by bits, to rise in even steps.
+inline bool ignores_round_trips(const Capabilities& device) { return is_intel_cpu(device); }
+
 /// On Intel's CPU driver a launch that asks for an event is quicker than one that does not.
 inline bool is_faster_with_events(const Capabilities& device) { return is_intel_cpu(device); }
 

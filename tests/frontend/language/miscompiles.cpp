@@ -108,6 +108,14 @@ TEST_CASE("128-bit integers multiply, divide, shift and convert") {
   });
 }
 
+TEST_CASE("an index that goes through a float and back is rounded on the way") {
+  constexpr int count = 1 << 15;
+  check_same_as_host(count, [](int i) { return long(int(float(i * 1001))); });
+  check_same_as_host(count, [](int i) { return long(sycl::bit_cast<unsigned>(float(i))); });
+  check_same_as_host(count, [](int i) { return int(sycl::bit_cast<std::uint16_t>(sycl::half(i))); });
+  check_same_as_host(count, [](int i) { return long(int(sycl::bit_cast<float>(i * 3000 + 0x3F000000))); });
+}
+
 TEST_CASE("a product and a sum are fused only if the source allows it") {
   auto inputs = shared<float>(1);
   inputs[0] = 1 + 0x1p-12F;
