@@ -94,7 +94,9 @@ void Stream::enqueue(const Batch& batch, std::span<_cl_event* const> others) {
   driver_.flush();
 }
 
-void Stream::issue(const Batch& batch, const EventPtr& event, std::span<const EventPtr> others) {
+void Stream::issue(Batch& batch, const EventPtr& event, std::span<const EventPtr> others) {
+  // Before the event counts as issued, so that whoever waits for it finds no other owner.
+  for (auto& object : batch.keep_alive) release_after({event}, std::exchange(object, nullptr));
   std::vector<_cl_event*> driver_others;
   for (const EventPtr& other : others) {
     other->stream->pin(*other);
@@ -135,7 +137,8 @@ void Stream::issue(const Batch& batch, const EventPtr& event, std::span<const Ev
   tail_ = event;
   event->advance(Event::Stage::issued);
 
-  for (const auto& object : prepared->keep_alive) kept_.push_back(object);
+  for (const auto& object : prepared->keep_alive)
+    if (object) kept_.push_back(object);
   for (auto& object : kept_) release_after({event}, std::move(object));
   kept_.clear();
   if (failure) std::rethrow_exception(failure);

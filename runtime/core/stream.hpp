@@ -29,7 +29,7 @@ public:
 
   /// Runs the batch after `others`, which were issued to streams of the same context.
   /// The event counts as issued even if this throws.
-  void issue(const Batch& batch, const EventPtr& event, std::span<const EventPtr> others = {});
+  void issue(Batch& batch, const EventPtr& event, std::span<const EventPtr> others = {});
   /// These are for the steps that issue() calls.
   opencl::CommandQueue& driver() { return driver_; }
   std::uint64_t current_position() const { return issued_ + 1; }

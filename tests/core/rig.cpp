@@ -117,12 +117,17 @@ Launch launch_of(Code* code, const Closure& closure, std::size_t items) {
 }
 
 Device& separate_device(int which) {
+  using spoke::opencl::PointerMemory;
   static std::array<Device*, 4> made{};
   if (made.at(which) != nullptr) return *made[which];
   const Device& real = default_device();
   Capabilities capabilities = real.capabilities();
   capabilities.unified_memory = capabilities.fp64 = false;
-  spoke::opencl::limit_pointer_memory(capabilities, static_cast<spoke::opencl::PointerMemory>(which));
+  auto memory = static_cast<PointerMemory>(which);
+  // Intel's GPUs have USM and coarse-grained SVM, but nothing in between.
+  if (memory == PointerMemory::fine_svm && capabilities.restriction == spoke::opencl::Restriction::intel_laptop)
+    memory = PointerMemory::coarse_svm;
+  spoke::opencl::limit_pointer_memory(capabilities, memory);
   _cl_platform_id* platform_id = nullptr;
   for (const auto& platform : spoke::opencl::find_platforms())
     for (const auto& device : platform.devices)
