@@ -27,6 +27,8 @@ public:
     bool host_initialized = true;
     /// Kept while `host_data` is in use. With it, close() need not wait unless it has to write back.
     std::shared_ptr<const void> host_owner;
+    /// Whether the host must work on `host_data` itself even where a copy would be faster.
+    bool keeps_place = false;
   };
 
   /// Allocates nothing. Memory comes with the first use on each device, which may throw ErrorKind::memory_allocation.

@@ -45,6 +45,18 @@ LocationId BufferState::locate_on_host(bool writes) {
   return own_host;
 }
 
+/// A vector that straddles two cache lines takes two loads. That shows only for data that stays in the caches, and a
+/// copy pays only for data that is read again and again.
+void BufferState::align_if_reused() {
+  constexpr std::size_t least_bytes = 64 << 10, most_bytes = 16 << 20;
+  Location& own = locations_[own_host];
+  if (commands < 2 || written || options.keeps_place || own.start != nullptr) return;
+  if (options.bytes < least_bytes || options.bytes > most_bytes) return;
+  if (reinterpret_cast<std::uintptr_t>(options.host_data) % opencl::Memory::cache_line == 0) return;
+  own.memory = try_memory(nullptr, MemoryKind::host, options.bytes, options.alignment);
+  own.start = own.memory.get();
+}
+
 std::optional<LocationId> BufferState::find(const Device& device, std::optional<LocationId> lender) const {
   for (LocationId id = own_host + 1; id < locations_.size(); ++id)
     if (locations_[id].device == &device && locations_[id].lender == lender) return id;
@@ -80,6 +92,7 @@ std::optional<LocationId> BufferState::locate_without_copy(Device& device, bool 
 
 LocationId BufferState::locate(Device* device, bool writes, Placement placement) {
   if (options.bytes == 0) return own_host;
+  if (device != nullptr && device->capabilities().is_host() && !writes) align_if_reused();
   if (device == nullptr || device->capabilities().is_host()) return locate_on_host(writes);
   // Once it has needed the device's memory it stays there, rather than move back and forth.
   if (const std::optional<LocationId> known = find(*device, std::nullopt)) return *known;
@@ -196,6 +209,7 @@ void BufferUses::commit(Graph& graph, const EventPtr& event, const std::shared_p
     const auto [range, access] = extent_of(i);
     use.buffer->state()->use(range, locations_[i], access, event, dependencies);
     if (queue) use.buffer->state()->last_queue = queue;
+    if (user != nullptr) ++use.buffer->state()->commands;
   }
 }
 

@@ -36,6 +36,8 @@ public:
   void use(ByteRange range, LocationId location, Access access, const EventPtr& event, Dependencies& dependencies);
 
   const Buffer::Options options;
+  /// How many commands have used it.
+  std::uint64_t commands = 0;
   bool written = false, write_back = true, closed = false;
   /// Replaced when all of a lost buffer is overwritten.
   std::shared_ptr<Loss> loss = std::make_shared<Loss>();
@@ -51,6 +53,7 @@ private:
   };
 
   LocationId locate_on_host(bool writes);
+  void align_if_reused();
   std::optional<LocationId> locate_without_copy(Device& device, bool writes, Placement placement);
   std::optional<LocationId> find(const Device& device, std::optional<LocationId> lender) const;
   LocationId add(Location location);

@@ -4,6 +4,7 @@
 #include "runtime/sycl/errors.hpp"
 
 #include <cstdlib>
+#include <sycl/buffer_properties.hpp>
 
 namespace spoke::detail {
 namespace {
@@ -106,7 +107,8 @@ shared_state make_buffer(const extents3& extent, std::size_t element_size, std::
                                       .host_data = origin.data,
                                       .host_writable = origin.data && origin.kind != host_memory::borrowed_const,
                                       .host_initialized = origin.kind != host_memory::owned_empty,
-                                      .host_owner = nullptr};
+                                      .host_owner = nullptr,
+                                      .keeps_place = properties.has_property<sycl::property::buffer::use_host_ptr>()};
   auto storage = translating([&] { return std::make_shared<Storage>(options, std::move(origin), properties); });
   return make_state<BufferState>(std::move(storage), 0, bytes, false);
 }

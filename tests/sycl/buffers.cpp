@@ -221,6 +221,32 @@ TEST_CASE("a buffer larger than memory is refused, and the queue goes on") {
   CHECK(contents(small) == ints{12});
 }
 
+TEST_CASE("misaligned input that is read again and again keeps its values, and can still be written") {
+  for (const bool keeps_place : {false, true}) {
+    constexpr std::size_t size = 1 << 15;
+    std::vector<int> memory(size + 2, 3);
+    int* const start = &memory[reinterpret_cast<std::uintptr_t>(memory.data()) % 8 == 0 ? 1 : 2];
+    sycl::queue queue;
+    {
+      sycl::buffer<int> input(start, size,
+                              keeps_place ? sycl::property_list{sycl::property::buffer::use_host_ptr()}
+                                          : sycl::property_list{});
+      sycl::buffer<int> sums(size);
+      const auto add = [&](sycl::buffer<int>& to, sycl::buffer<int>& from, bool is_first) {
+        queue.submit([&](sycl::handler& group) {
+          const sycl::accessor in(from, group, sycl::read_only);
+          const sycl::accessor out(to, group);
+          group.parallel_for(size, [=](sycl::id<1> i) { out[i] = in[i] + (is_first ? 0 : out[i]); });
+        });
+      };
+      for (int turn = 0; turn < 5; ++turn) add(sums, input, turn == 0);
+      if (keeps_place) CHECK(&sycl::host_accessor(input, sycl::read_only)[0] == start);
+      add(input, sums, false);
+    }
+    CHECK(std::count(start, start + size, 18) == size);
+  }
+}
+
 TEST_CASE("a buffer remembers its properties, and its copies are equal") {
   using namespace sycl::property::buffer;
   std::mutex mutex;
