@@ -20,7 +20,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra $<$<BOOL:${SPOKE_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${SPOKE_WERROR}>:-Werror>)
 
 # The build folder is laid out like an installation: bin/, lib/, include/.
 set(SPOKE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)

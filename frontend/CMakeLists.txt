@@ -1,6 +1,28 @@
 find_package(LLVM 22.1 CONFIG REQUIRED HINTS /usr/lib/llvm-22/lib/cmake/llvm)
 find_program(SPOKE_CLANG clang++ HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
+# spoke_device_library(name SOURCES ... FLAGS ... [DEPENDS ...]) makes name.inc, the bytes of the sources' bitcode.
+# It is compiled for the host's calling convention, like the code that calls it, and left unoptimised.
+function(spoke_device_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS;DEPENDS")
+  list(APPEND arg_FLAGS -fno-builtin -fno-exceptions)
+  foreach(source ${arg_SOURCES})
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source STEM part)
+    list(APPEND parts ${part}.bc)
+    add_custom_command(OUTPUT ${part}.bc DEPENDS ${source} ${arg_DEPENDS} VERBATIM
+      COMMAND ${SPOKE_CLANG} -std=c++20 ${arg_FLAGS} -ffp-contract=off -O1 -Xclang -disable-llvm-passes -emit-llvm
+              -c ${source} -o ${part}.bc)
+  endforeach()
+  add_custom_command(OUTPUT ${name}.inc DEPENDS ${parts} VERBATIM
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${parts} -o ${name}.bc
+    COMMAND ${CMAKE_COMMAND} -DFROM=${name}.bc -DTO=${name}.inc -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/bytes_to_list.cmake)
+  # Never built. It gives the linter and editors these files' flags.
+  add_library(spoke_${name} OBJECT EXCLUDE_FROM_ALL ${arg_SOURCES})
+  target_compile_options(spoke_${name} PRIVATE ${arg_FLAGS})
+endfunction()
+
 add_subdirectory(lower)
 add_subdirectory(plugin)
+add_subdirectory(ptx)
 add_subdirectory(driver)

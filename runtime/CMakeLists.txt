@@ -16,19 +16,25 @@ add_library(Spoke::runtime ALIAS spoke_runtime)
 target_include_directories(spoke_runtime PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_options(spoke_runtime PRIVATE -ffunction-sections -fdata-sections)
-target_link_libraries(spoke_runtime PRIVATE spoke_core)
+target_link_libraries(spoke_runtime PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,spoke_core>")
 # nodelete: worker threads and exit handlers outlive a dlclose of the library that brought Spoke in.
 target_link_options(spoke_runtime PRIVATE
-  LINKER:--gc-sections LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+  LINKER:--gc-sections LINKER:--as-needed LINKER:-z,nodelete LINKER:-Bsymbolic-functions
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(spoke_runtime PROPERTIES
   OUTPUT_NAME spoke EXPORT_NAME runtime SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${SPOKE_LIB_DIR})
-set_target_properties(spoke_core spoke_runtime PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+set_target_properties(spoke_runtime PROPERTIES CXX_VISIBILITY_PRESET hidden LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(spoke_core spoke_runtime PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
+
+add_subdirectory(cuda)
 
 find_package(CLI11 REQUIRED)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(spoke_cli ${cli_sources})
-target_link_libraries(spoke_cli PRIVATE spoke_core CLI11::CLI11)
+# It shares the runtime's one copy of the core, and so its entries in the cache.
+target_link_libraries(spoke_cli PRIVATE spoke_runtime spoke_spirv spoke_fat_binary CLI11::CLI11)
+target_compile_definitions(spoke_cli PRIVATE SPOKE_VERSION="${PROJECT_VERSION}")
 target_link_options(spoke_cli PRIVATE LINKER:--gc-sections)
-set_target_properties(spoke_cli PROPERTIES OUTPUT_NAME spoke RUNTIME_OUTPUT_DIRECTORY ${SPOKE_BIN_DIR})
+set_target_properties(spoke_cli PROPERTIES OUTPUT_NAME spoke RUNTIME_OUTPUT_DIRECTORY ${SPOKE_BIN_DIR} BUILD_RPATH_USE_ORIGIN ON)
 # Parsing arguments takes no time, and optimising the parser takes longer than compiling all the rest.
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)

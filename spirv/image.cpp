@@ -1,28 +1,15 @@
 // Encodes and decodes images.
 #include "spirv/image.hpp"
 
+#include "spirv/record_codec.hpp"
+
 #include <algorithm>
-#include <bit>
 #include <cstring>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 namespace spoke::spirv {
-namespace {
-
-static_assert(std::endian::native == std::endian::little, "images are copied to and from memory as they are");
-
-constexpr std::string_view magic = "SPOKEIMG";
-constexpr std::size_t version_offset = 8;
-constexpr std::size_t size_offset = 12;
-constexpr std::size_t hash_offset = 16;
-constexpr std::size_t header_size = 32;
-constexpr std::size_t alignment = 8;
-
-[[noreturn]] void damaged(const std::string& reason) {
-  throw Error(Error::Kind::malformed, "damaged kernel image: " + reason);
-}
 
 // Each record's fields in their stored order, for both the encoder and the decoder.
 void fields(auto& code, Argument& argument) {
@@ -38,72 +25,20 @@ void fields(auto& code, Manifest& manifest) {
        manifest.private_arena_bytes, manifest.imports, manifest.traps);
 }
 
-class Encoder {
-public:
-  std::vector<unsigned char> bytes = std::vector<unsigned char>(header_size);
+ByteRange range_of(ArgumentKind) { return {static_cast<std::uint8_t>(ArgumentKind::trap_record), "kind of argument"}; }
 
-  void operator()(auto&... values) { (put(values), ...); }
+namespace {
 
-private:
-  template <class T> void put(T& value) {
-    if constexpr (std::is_scalar_v<T>) {
-      bytes.resize(bytes.size() + sizeof value);
-      std::memcpy(&bytes[bytes.size() - sizeof value], &value, sizeof value);
-    } else if constexpr (std::ranges::range<T>) {
-      auto count = static_cast<std::uint32_t>(value.size());
-      put(count);
-      for (auto& item : value) put(item);
-    } else {
-      fields(*this, value);
-    }
-  }
-};
+constexpr std::string_view magic = "SPOKEIMG";
+constexpr std::size_t version_offset = 8;
+constexpr std::size_t size_offset = 12;
+constexpr std::size_t hash_offset = 16;
+constexpr std::size_t header_size = 32;
+constexpr std::size_t alignment = 8;
 
-class Decoder {
-public:
-  explicit Decoder(Bytes image) : image_(image) {}
-
-  void operator()(auto&... values) { (get(values), ...); }
-  Bytes rest() const { return image_.subspan(position_); }
-
-private:
-  template <class T> void get(T& value) {
-    if constexpr (std::is_same_v<T, bool>) {
-      value = get_byte_up_to(1, "flag") != 0;
-    } else if constexpr (std::is_same_v<T, ArgumentKind>) {
-      value = ArgumentKind{get_byte_up_to(static_cast<std::uint8_t>(ArgumentKind::trap_record), "kind of argument")};
-    } else if constexpr (std::is_scalar_v<T>) {
-      require(sizeof value);
-      std::memcpy(&value, &image_[position_], sizeof value);
-      position_ += sizeof value;
-    } else if constexpr (std::ranges::range<T>) {
-      std::uint32_t count = 0;
-      get(count);
-      require(count);
-      // Growing as items are read keeps a false count from taking much memory.
-      for (std::uint32_t i = 0; i < count; ++i) {
-        value.push_back({});
-        get(value.back());
-      }
-    } else {
-      fields(*this, value);
-    }
-  }
-
-  std::uint8_t get_byte_up_to(std::uint8_t largest, const char* what) {
-    std::uint8_t byte = 0;
-    get(byte);
-    if (byte > largest) damaged("byte " + std::to_string(position_ - 1) + " is not a " + what);
-    return byte;
-  }
-
-  void require(std::size_t count) const {
-    if (count > rest().size()) damaged("the field at byte " + std::to_string(position_) + " runs past the end");
-  }
-
-  Bytes image_;
-  std::size_t position_ = header_size;
-};
+[[noreturn]] void damaged(const std::string& reason) {
+  throw Error(Error::Kind::malformed, "damaged kernel image: " + reason);
+}
 
 template <class T> T load(Bytes bytes, std::size_t offset) {
   T value;
@@ -167,7 +102,7 @@ ContentHash hash_bytes(Bytes bytes) {
 
 std::vector<unsigned char> encode_image(const Image& image) {
   Manifest manifest = image.manifest;
-  Encoder encoder;
+  Encoder encoder{std::vector<unsigned char>(header_size)};
   encoder(manifest, image.words);
   std::vector<unsigned char> bytes = std::move(encoder.bytes);
   bytes.resize((bytes.size() + alignment - 1) / alignment * alignment);
@@ -186,7 +121,7 @@ Image decode_image(Bytes bytes) {
   const Bytes stored = readable_image(bytes);
   if (hash_bytes(stored.subspan(header_size)) != peek_hash(stored)) damaged("its contents do not match its hash");
   Image image;
-  Decoder decoder(stored);
+  Decoder decoder(stored, header_size, "kernel image");
   decoder(image.manifest, image.words);
   if (decoder.rest().size() >= alignment) damaged("it has bytes left over after its SPIR-V");
   check_closure_offsets(image.manifest);
@@ -197,7 +132,7 @@ ContentHash peek_hash(Bytes bytes) { return load<ContentHash>(readable_image(byt
 
 Manifest peek_manifest(Bytes bytes) {
   Manifest manifest;
-  Decoder decoder(readable_image(bytes));
+  Decoder decoder(readable_image(bytes), header_size, "kernel image");
   decoder(manifest);
   check_closure_offsets(manifest);
   return manifest;

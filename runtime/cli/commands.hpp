@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace spoke::cli {
 
@@ -32,5 +33,33 @@ struct SelftestOptions {
 
 /// Fails if any check does, or if there is no such device.
 void run_selftest(const SelftestOptions& options);
+
+struct RunOptions {
+  std::vector<std::string> command;
+  bool trace = false;
+};
+
+/// Becomes the program, so it returns only by failing.
+void run(RunOptions options);
+
+struct PtxOptions {
+  std::vector<std::string> files;
+  /// Empty for the first file's name with .spv, in the current folder.
+  std::string output;
+  /// As for inspect.
+  std::string kernel;
+};
+
+/// Writes the kernels that can be translated, and then fails if there were others.
+void translate_ptx(const PtxOptions& options);
+
+struct PrecompileOptions {
+  std::vector<std::string> paths;
+  /// Zero for one for each core.
+  unsigned jobs = 0;
+  bool builds = true;
+};
+
+void precompile(const PrecompileOptions& options);
 
 } // namespace spoke::cli

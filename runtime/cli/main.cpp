@@ -6,7 +6,7 @@
 #include <iostream>
 
 int main(int argc, char** argv) {
-  CLI::App app("Looks at this machine's devices and at programs built with spoke++.", "spoke");
+  CLI::App app("Looks at devices and at programs built with spoke++, and runs CUDA programs.", "spoke");
   app.set_version_flag("--version", "Spoke " SPOKE_VERSION);
   app.require_subcommand(0, 1);
 
@@ -42,8 +42,43 @@ int main(int argc, char** argv) {
       ->check(CLI::Range(1, 86400).description(""));
   selftest->callback([&] { spoke::cli::run_selftest(test); });
 
+  spoke::cli::RunOptions start;
+  // All from the program's name on is the program's, whatever it looks like.
+  int own_count = argc;
+  if (argc > 1 && std::string_view(argv[1]) == "run") {
+    own_count = std::find_if(argv + 2, argv + argc,
+                             [](std::string_view word) { return !word.starts_with('-') || word == "--"; }) -
+                argv;
+    start.command.assign(argv + own_count + (own_count < argc && std::string_view(argv[own_count]) == "--" ? 1 : 0),
+                         argv + argc);
+  }
+  CLI::App* run = app.add_subcommand("run", "Run a CUDA program on Spoke: spoke run [--trace] PROGRAM [ARGUMENT...]");
+  run->add_flag("--trace", start.trace, "Log each CUDA call, with its arguments and result, to standard error");
+  run->callback([&] {
+    if (start.command.empty()) throw CLI::RequiredError("PROGRAM");
+    spoke::cli::run(start);
+  });
+
+  spoke::cli::PtxOptions translation;
+  CLI::App* ptx = app.add_subcommand("ptx", "Translate PTX to SPIR-V");
+  ptx->add_option("FILE", translation.files, "PTX, or a file that holds some; several are linked")->required();
+  ptx->add_option("-o,--output", translation.output, "Where to write it; the first file's name with .spv by default")
+      ->type_name("FILE");
+  ptx->add_option("--kernel", translation.kernel, "Only kernels whose name contains this, or matches it with * and ?")
+      ->type_name("PATTERN");
+  ptx->callback([&] { spoke::cli::translate_ptx(translation); });
+
+  spoke::cli::PrecompileOptions ahead;
+  CLI::App* precompile =
+      app.add_subcommand("precompile", "Put CUDA kernels in the cache, so that running them needs no LLVM");
+  precompile->add_option("PATH", ahead.paths, "PTX, a program or a library, or a folder to search")->required();
+  precompile->add_option("-j,--jobs", ahead.jobs, "How many kernels at once; one for each core by default")
+      ->check(CLI::Range(1, 1024).description(""));
+  precompile->add_flag("!--no-build", ahead.builds, "Only translate, and leave the driver's build to the first launch");
+  precompile->callback([&] { spoke::cli::precompile(ahead); });
+
   try {
-    app.parse(argc, argv);
+    app.parse(own_count, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   } catch (const std::exception& error) {

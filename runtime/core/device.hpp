@@ -45,7 +45,8 @@ public:
   /// The sub-group sizes that kernels can have: {1} unless the driver's own, or NVIDIA's warps, pass a probe.
   /// The first call on a machine builds and runs that probe, so ask only when the answer is needed.
   std::vector<std::size_t> sub_group_sizes() const override;
-  /// This too runs a probe at first.
+  /// Whether sub-groups of 32 behave as warps. This and the next run a probe at first too.
+  bool has_warps() const;
   bool takes(spirv::FastPath path) const override;
 
 private:
@@ -54,6 +55,8 @@ private:
   Route route_;
   unsigned index_;
   std::atomic<bool> is_open_{false}, is_passed_over_{false};
+  /// -1 until it is known. Every launch of PTX asks.
+  mutable std::atomic<int> has_warps_{-1};
 };
 
 /// A driver or device that was passed over.

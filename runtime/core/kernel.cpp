@@ -49,16 +49,20 @@ std::string options_for(const Device& device, Variant variant) {
 }
 
 /// The rest of the target follows from the device and the images, or changes no result.
-std::string cache_key(const device_code& code, const Device& device, const spirv::Target& target,
-                      const std::string& options) {
+std::string cache_key(const Device& device, const spirv::Target& target, const std::string& options) {
   std::string key = cache_key_for(device.capabilities()) + name_of(device.route()) + ' ' + options;
   if (target.narrow_ids) key += " narrow";
   if (target.pointer_offsets) key += " offsets";
   if (target.address_use != spirv::AddressUse::none)
     key += " addresses " + std::to_string(int(target.address_use)) + '+' + std::to_string(target.extra_buffers);
   if (target.has_sub_groups()) key += " sub-groups";
-  for (const device_code* part : with_imports(code)) key += ' ' + spirv::peek_hash(image_of(*part)).hex();
   return key;
+}
+
+std::string identity_of(const device_code& code) {
+  std::string hashes;
+  for (const device_code* part : with_imports(code)) hashes += ' ' + spirv::peek_hash(image_of(*part)).hex();
+  return hashes;
 }
 
 /// An entry is the kernel's name, a zero byte, a u64 size and that much constant data, and the driver's binary.
@@ -100,7 +104,8 @@ BuiltKernel::BuiltKernel(const KernelCode& code, const Device& device, Variant v
                          RawMemory constant_data, BuiltKernel* next)
     : code(code), device(device), variant(variant), limits(group_limits(device.capabilities(), kernel)),
       max_groups(opencl::quirks::counts_groups_in_32_bits(device.capabilities()) ? INT32_MAX : SIZE_MAX),
-      reports_exceeded_limits(opencl::quirks::limits_control_flow(device.capabilities())),
+      reports_exceeded_limits(opencl::quirks::limits_control_flow(device.capabilities()) &&
+                              !(code.foreign() && code.foreign()->program)),
       constant_data(std::move(constant_data)), next(next), driver(std::move(kernel)) {}
 
 KernelCode::KernelCode(const device_code& code) : code_(code) {
@@ -113,6 +118,11 @@ KernelCode::KernelCode(const device_code& code) : code_(code) {
   }
   for (const spirv::Argument& argument : manifest_.arguments)
     if (argument.kind == spirv::ArgumentKind::launch_range) checks_range_.at(argument.offset) = true;
+}
+
+KernelCode::KernelCode(const device_code& record, spirv::Manifest manifest, ForeignCode code)
+    : code_(record), manifest_(std::move(manifest)), foreign_(std::move(code)) {
+  if (foreign_->takes_offsets) address_use_ = spirv::address_use_of(*foreign_->module);
 }
 
 KernelCode& KernelCode::of(device_code& code) {
@@ -169,10 +179,11 @@ RawMemory KernelCode::place_constant_data(const Device& device, std::span<const 
 }
 
 CompiledKernel KernelCode::build(const Device& device, Variant variant) const {
+  if (foreign_ && foreign_->program) return {opencl::Kernel(*foreign_->program, manifest_.symbol), {}};
   const spirv::Target target = variant_target(manifest_, device, variant);
   const DiskCache cache = DiskCache::of_user();
   std::string options = options_for(device, variant);
-  const std::string key = cache_key(code_, device, target, options);
+  const std::string key = cache_key(device, target, options) + (foreign_ ? foreign_->identity : identity_of(code_));
   if (const std::optional<std::string> entry = cache.load(key)) {
     const TraceSpan span("load from cache", [&] { return manifest_.name; });
     if (std::optional<CompiledKernel> kernel = kernel_from_entry(*entry, device, options)) return std::move(*kernel);
@@ -180,7 +191,8 @@ CompiledKernel KernelCode::build(const Device& device, Variant variant) const {
 
   const TraceSpan span(
       "build", [&] { return manifest_.name + " by the " + (target.takes_spirv() ? "spirv" : "source") + " route"; });
-  const DriverInput input = translate(link(code_), device, target);
+  const DriverInput input =
+      translate(foreign_ ? spirv::LinkedKernel{manifest_, *foreign_->module} : link(code_), device, target);
   if (!input.options.empty()) options += ' ' + input.options;
   const auto program = target.takes_spirv() ? opencl::Program::from_spirv(device.driver(), input.words, options)
                                             : opencl::Program::from_source(device.driver(), input.source, options);

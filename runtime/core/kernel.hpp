@@ -7,6 +7,7 @@
 #include "runtime/core/work_group.hpp"
 #include "runtime/opencl/program.hpp"
 #include "spirv/manifest.hpp"
+#include "spirv/module.hpp"
 #include "spirv/target.hpp"
 
 #include <spoke/detail/device_code.hpp>
@@ -41,13 +42,26 @@ public:
   opencl::Kernel driver;
 };
 
+/// A kernel that has no image. Either its module or its program is set.
+struct ForeignCode {
+  std::optional<spirv::Module> module;
+  std::optional<opencl::Program> program;
+  /// Of the module, for the cache.
+  std::string identity;
+  /// Whether its pointers can be split into a base and an offset.
+  bool takes_offsets = false;
+};
+
 /// Never destroyed. Thread safe, and lock free once a kernel is built.
 class KernelCode {
 public:
   /// Decodes and links it on first use.
   static KernelCode& of(detail::device_code& code);
+  /// For a record whose `runtime_state` it is to be.
+  KernelCode(const detail::device_code& record, spirv::Manifest manifest, ForeignCode code);
 
   const spirv::Manifest& manifest() const { return manifest_; }
+  const std::optional<ForeignCode>& foreign() const { return foreign_; }
   /// Whether the kernel checks its id against the launch's range, by dimension.
   const std::array<bool, 3>& checks_range() const { return checks_range_; }
   spirv::AddressUse address_use() const { return address_use_; }
@@ -65,6 +79,7 @@ private:
 
   const detail::device_code& code_;
   spirv::Manifest manifest_;
+  std::optional<ForeignCode> foreign_;
   std::array<bool, 3> checks_range_{};
   spirv::AddressUse address_use_{};
   std::mutex build_mutex_;

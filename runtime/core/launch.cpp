@@ -90,6 +90,15 @@ std::uint64_t read_word(const LaunchStep& step, std::size_t offset, std::size_t 
   return word;
 }
 
+void require_whole_buffer(const LaunchStep& step, const void* pointer) {
+  const Device& device = step.kernel->device;
+  if (!device.capabilities().system_pointers && device.driver().memory().split(pointer).offset != 0)
+    refuse(ErrorKind::kernel_argument, step.kernel->code,
+           device.capabilities().pointer_memory == opencl::PointerMemory::buffers
+               ? "with neither SVM nor USM, it can be given only the start of an allocation or of a buffer"
+               : "one of its pointers is not into an allocation of this device");
+}
+
 } // namespace
 
 LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> requirements, Device& device,
@@ -99,12 +108,14 @@ LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> req
     refuse(ErrorKind::kernel_argument, code,
            "it was compiled for a closure of " + describe_bytes(code.manifest().closure_size) + " but given " +
                describe_bytes(launch.closure.size()));
-  Variant variant{has_narrow_ids(launch, device), needs_pointer_offsets(launch, code.manifest(), device)};
-  const bool can_borrow =
-      !requirements.empty() && borrows_host_memory(device) && can_use_borrowed_memory(launch, code.manifest());
+  const bool takes_offsets = !code.foreign() || code.foreign()->takes_offsets;
+  Variant variant{has_narrow_ids(launch, device),
+                  takes_offsets && needs_pointer_offsets(launch, code.manifest(), device)};
+  const bool can_borrow = takes_offsets && !requirements.empty() && borrows_host_memory(device) &&
+                          can_use_borrowed_memory(launch, code.manifest());
   variant.pointer_offsets |= can_borrow;
   variant.large_allocations = reaches_large_allocation(launch, code.manifest(), requirements, device);
-  variant.address_use = address_use_for(launch.closure, code, device);
+  if (takes_offsets) variant.address_use = address_use_for(launch.closure, code, device);
   std::pmr::vector<std::uint32_t> hidden_pointers(memory);
   if (variant.address_use >= spirv::AddressUse::follows)
     hidden_pointers = find_hidden_pointers(launch.closure, code, device, memory);
@@ -189,20 +200,28 @@ void enqueue_launch(const LaunchStep& step, Stream& stream) {
   const auto no_frees = kernel.begin_arguments(manifest.has(spirv::Feature::indirect_access));
   unsigned index = 0;
   const bool has_offsets = step.kernel->variant.pointer_offsets;
+  const bool is_foreign = step.kernel->code.foreign().has_value();
   const auto set_pointer = [&](const void* pointer) {
+    if (is_foreign && !has_offsets) require_whole_buffer(step, pointer);
     has_offsets ? kernel.set_split_pointer(index++, pointer) : kernel.set_pointer(index, pointer);
   };
   for (const spirv::Argument& argument : manifest.arguments) {
     switch (argument.kind) {
     case ArgumentKind::value:
-      kernel.set_value(index, read_word(step, argument.offset, argument.size), argument.size);
+      if (argument.size > 8)
+        kernel.set_bytes(index, std::span(step.closure).subspan(argument.offset, argument.size));
+      else
+        kernel.set_value(index, read_word(step, argument.offset, argument.size), argument.size);
       break;
     case ArgumentKind::maybe_pointer: kernel.set_value(index, read_word(step, argument.offset), 8); break;
     case ArgumentKind::pointer:
     case ArgumentKind::closure_buffer:
     case ArgumentKind::trap_record: set_pointer(pointer_for(argument)); break;
     // OpenCL refuses local arguments of no size.
-    case ArgumentKind::local_memory: kernel.set_local(index, std::max<std::size_t>(step.local_bytes, 1)); break;
+    case ArgumentKind::local_memory:
+      kernel.set_local(index,
+                       std::max<std::size_t>(is_foreign ? read_word(step, argument.offset) : step.local_bytes, 1));
+      break;
     case ArgumentKind::group_scratch: kernel.set_local(index, std::max<std::size_t>(scratch_bytes(step), 1)); break;
     case ArgumentKind::launch_range: kernel.set_value(index, step.range[argument.offset], 8); break;
     }

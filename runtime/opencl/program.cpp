@@ -6,6 +6,7 @@
 #include "runtime/opencl/memory.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 namespace spoke::opencl {
 namespace {
@@ -88,6 +89,16 @@ std::vector<unsigned char> Program::binary() const {
   return std::move(binaries[ours]);
 }
 
+std::vector<std::string> Program::kernel_names() const {
+  const DriverTurn turn;
+  std::istringstream list(query_text([&](std::size_t bytes, void* out, std::size_t* needed) {
+    return clGetProgramInfo(handle_.get(), CL_PROGRAM_KERNEL_NAMES, bytes, out, needed);
+  }));
+  std::vector<std::string> names;
+  for (std::string name; std::getline(list, name, ';');) names.push_back(name);
+  return names;
+}
+
 bool is_refusal_to_build(const Error& error) {
   // NVIDIA's driver reports PTX that does not assemble as an invalid binary.
   return error.status() == CL_BUILD_PROGRAM_FAILURE || error.status() == CL_INVALID_BUILD_OPTIONS ||
@@ -119,6 +130,31 @@ std::size_t Kernel::preferred_group_multiple() const {
 
 std::size_t Kernel::private_bytes() const { return group_info(CL_KERNEL_PRIVATE_MEM_SIZE); }
 
+std::vector<ParameterInfo> Kernel::parameters() const {
+  const DriverTurn turn;
+  cl_uint count = 0;
+  check(clGetKernelInfo(handle(), CL_KERNEL_NUM_ARGS, sizeof count, &count, nullptr), "clGetKernelInfo");
+  std::vector<ParameterInfo> all;
+  for (cl_uint index = 0; index < count; ++index) {
+    const auto text = [&](cl_kernel_arg_info name) {
+      return query_text([&](std::size_t bytes, void* out, std::size_t* needed) {
+        return clGetKernelArgInfo(handle(), index, name, bytes, out, needed);
+      });
+    };
+    cl_kernel_arg_address_qualifier space = 0;
+    check(clGetKernelArgInfo(handle(), index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, nullptr),
+          "clGetKernelArgInfo");
+    const std::string type = text(CL_KERNEL_ARG_TYPE_NAME);
+    if ((type.starts_with("image") && type.ends_with("_t")) || type == "sampler_t")
+      throw Error(ErrorKind::build, "images and samplers are not supported");
+    all.push_back({space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? ParameterInfo::by_value
+                   : space == CL_KERNEL_ARG_ADDRESS_LOCAL ? ParameterInfo::local
+                                                          : ParameterInfo::global,
+                   type, text(CL_KERNEL_ARG_NAME)});
+  }
+  return all;
+}
+
 std::shared_lock<std::shared_mutex> Kernel::begin_arguments(bool indirect_access) {
   auto no_frees = indirect_access ? memory_->hold_frees_back() : std::shared_lock<std::shared_mutex>();
   const std::uint64_t generation = Memory::generation();
@@ -140,6 +176,11 @@ template <class Set> void Kernel::update(unsigned index, std::uint64_t bits, Set
 
 void Kernel::set_value(unsigned index, std::uint64_t bits, std::size_t bytes) {
   update(index, bits, [&] { check(clSetKernelArg(handle(), index, bytes, &bits), "clSetKernelArg"); });
+}
+
+void Kernel::set_bytes(unsigned index, std::span<const std::byte> bytes) {
+  const DriverTurn turn;
+  check(clSetKernelArg(handle(), index, bytes.size(), bytes.data()), "clSetKernelArg");
 }
 
 void Kernel::set_pointer(unsigned index, const void* pointer) {

@@ -15,6 +15,12 @@ namespace spoke::opencl {
 class Device;
 class Memory;
 
+struct ParameterInfo {
+  enum Space : std::uint8_t { by_value, global, local };
+  Space space = by_value;
+  std::string type, name;
+};
+
 /// A failed build throws ErrorKind::build with the driver's log.
 class Program {
 public:
@@ -24,6 +30,7 @@ public:
 
   /// Empty if the driver gives none.
   std::vector<unsigned char> binary() const;
+  std::vector<std::string> kernel_names() const;
 
 private:
   friend class Kernel;
@@ -50,10 +57,14 @@ public:
   /// What the kernel needs besides its local arguments.
   std::size_t own_local_bytes() const { return own_local_bytes_; }
 
+  /// Only if the program was built with -cl-kernel-arg-info.
+  std::vector<ParameterInfo> parameters() const;
+
   /// Call before setting a launch's arguments. With indirect access, keep the result until the driver has the launch.
   std::shared_lock<std::shared_mutex> begin_arguments(bool indirect_access);
   /// The low `bytes` bytes of `bits`.
   void set_value(unsigned index, std::uint64_t bits, std::size_t bytes);
+  void set_bytes(unsigned index, std::span<const std::byte> bytes);
   void set_pointer(unsigned index, const void* pointer);
   /// Sets two arguments: a base and an offset.
   void set_split_pointer(unsigned index, const void* pointer);

@@ -61,6 +61,13 @@ std::span<const std::byte> CommandGroup::keep(std::span<const std::byte> bytes) 
   return {copy, bytes.size()};
 }
 
+void CommandGroup::add(core::PtxWork work) {
+  ptx_ = std::move(work);
+  commands_.assign(ptx_.commands.begin(), ptx_.commands.end());
+  if (ptx_.lease) temporaries_.push_back(std::move(ptx_.lease));
+  keep_until_done(ptx_.messages);
+}
+
 void CommandGroup::keep_until_done(std::shared_ptr<const void> owner) {
   if (owner) owners_.push_back(std::move(owner));
 }
@@ -138,9 +145,10 @@ core::HostTask CommandGroup::take_host_task() {
 
 sycl::event CommandGroup::submit() {
   for (core::Command& command : commands_)
-    if (auto* const launch = std::get_if<core::Launch>(&command)) launch->local_bytes = local_bytes_;
+    if (auto* const launch = std::get_if<core::Launch>(&command); launch != nullptr && launch->local_bytes == 0)
+      launch->local_bytes = local_bytes_;
   // A copy or fill keeps to its accessors' ranges.
-  if (!commands_.empty() && !std::holds_alternative<core::Launch>(view(commands_).back()))
+  if (!commands_.empty() && !ptx_.print && !std::holds_alternative<core::Launch>(view(commands_).back()))
     for (core::Requirement& requirement : requirements_) requirement.visible_end = 0;
   core::EventPtr event = translating(&queue_.context, [&] {
     return queue_.core->submit({.commands = view(commands_),
@@ -152,6 +160,7 @@ sycl::event CommandGroup::submit() {
                                 .temporaries = view(temporaries_),
                                 .keep_alive = view(owners_)});
   });
+  if (ptx_.print) event = queue_.core->submit({.host_task = std::move(ptx_.print), .dependencies = {&event, 1}});
   return wrap(std::move(event), view(dependencies_));
 }
 

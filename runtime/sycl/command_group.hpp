@@ -1,7 +1,7 @@
 // Gathers one submission. It lives on the stack of the call to submit, and a small one allocates nothing.
 #pragma once
 
-#include "runtime/core/command.hpp"
+#include "runtime/core/ptx_launch.hpp"
 #include "runtime/sycl/accessor_state.hpp"
 #include "runtime/sycl/queue_state.hpp"
 
@@ -25,6 +25,7 @@ public:
   void begin_action(const char* name);
   /// What the command views must outlive the call to submit(); keep() makes sure of that.
   void add(const core::Command& command) { commands_.push_back(command); }
+  void add(core::PtxWork work);
   std::span<const std::byte> keep(std::span<const std::byte> bytes);
   void keep_until_done(std::shared_ptr<const void> owner);
   void set_host_task(std::unique_ptr<host_work> work) { host_task_ = std::move(work); }
@@ -33,6 +34,7 @@ public:
   void depend_on(const sycl::event& event);
   /// Returns the accessor's index among the requirements. A second call for the same accessor changes nothing.
   int require(AccessorState& accessor);
+  std::span<const core::Requirement> requirements() const { return {requirements_.data(), requirements_.size()}; }
   /// Says that the action writes every element of this requirement, so the old ones need not be copied for it.
   void overwrite(int requirement);
 
@@ -55,6 +57,7 @@ private:
   const char* action_ = nullptr;
   List<core::Command, 2> commands_;
   std::unique_ptr<host_work> host_task_;
+  core::PtxWork ptx_;
   bool on_host_ = false;
   List<core::EventPtr, 4> dependencies_;
 

@@ -69,7 +69,7 @@ Function clone_function(Module& target, const Module& source, const Function& fu
   return copy;
 }
 
-void import_module(Module& target, const Module& source) {
+IdMap import_module(Module& target, const Module& source) {
   target.version = std::max(target.version, source.version);
   target.capabilities.insert(source.capabilities.begin(), source.capabilities.end());
   target.extensions.insert(source.extensions.begin(), source.extensions.end());
@@ -83,6 +83,7 @@ void import_module(Module& target, const Module& source) {
   for (const Instruction& global : source.globals()) import_global(target, source, global, map);
   for (const Function& function : source.functions)
     target.functions.push_back(clone_function(target, source, function, map));
+  return map;
 }
 
 } // namespace spoke::spirv

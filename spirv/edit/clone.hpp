@@ -10,7 +10,7 @@ namespace spoke::spirv {
 Function clone_function(Module& target, const Module& source, const Function& function, IdMap& map);
 
 /// Adds the globals and functions of `source` to `target`, sharing types, constants and builtin variables.
-/// Entry points are not copied.
-void import_module(Module& target, const Module& source);
+/// Entry points are not copied. Returns the new ids of the old.
+IdMap import_module(Module& target, const Module& source);
 
 } // namespace spoke::spirv

@@ -1,0 +1,35 @@
+// Where the whole block is together, a barrier serves for a warp's meeting too.
+#include "frontend/ptx/library/modes.hpp"
+#include "frontend/ptx/passes/exchange.hpp"
+
+using namespace llvm;
+
+namespace spoke::ptx {
+
+void use_barriers(Kernel& kernel) {
+  const std::vector<CallInst*> questions = calls_to(kernel, marker::asks);
+  const bool has_ballots = !calls_to(kernel, marker::ballot).empty();
+  std::optional<Exchange> exchange;
+  if (!questions.empty()) exchange.emplace(kernel, true);
+  for (CallInst* call : calls_to(kernel, marker::waits)) {
+    Builder builder(call);
+    if (exchange && lower::builtin_name(*call) == marker::meet) {
+      exchange->advance(builder);
+      Value* status = builder.CreateAdd(builder.CreateMul(call->getArgOperand(1), builder.getInt32(voted)),
+                                        builder.getInt32(at_meeting));
+      exchange->publish(builder, has_ballots ? status : nullptr, nullptr,
+                        SmallVector<Value*, 8>(drop_begin(call->args(), 2)));
+    }
+    build_barrier(builder, lower::Scope::work_group);
+    call->eraseFromParent();
+  }
+  for (CallInst* call : questions) {
+    Builder builder(call);
+    const StringRef name = lower::builtin_name(*call);
+    lower::replace_and_erase(*call, name == marker::peek     ? exchange->peek(*call)
+                                    : name == marker::ballot ? exchange->lanes(builder, name)
+                                                             : exchange->place().existing_lanes(builder));
+  }
+}
+
+} // namespace spoke::ptx

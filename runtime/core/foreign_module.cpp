@@ -1,0 +1,162 @@
+// Works a manifest out for each kernel, after which it is launched like any other.
+#include "runtime/core/foreign_module.hpp"
+
+#include "runtime/core/immortal.hpp"
+#include "spirv/binary.hpp"
+#include "spirv/edit/remove_dead_code.hpp"
+#include "spirv/image.hpp"
+#include "spirv/layout.hpp"
+#include "spirv/validate.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace spoke::core {
+namespace {
+
+using spirv::ArgumentKind;
+using spirv::Op;
+using spv::StorageClass;
+
+struct Loaded {
+  std::mutex mutex;
+  std::map<std::string, ForeignModule*> by_contents;
+};
+
+template <class Make> ForeignModule& remembered(const std::string& key, Make make) {
+  auto& loaded = immortal<Loaded>();
+  const std::lock_guard lock(loaded.mutex);
+  ForeignModule*& module = loaded.by_contents[key];
+  if (module == nullptr) module = make().release();
+  return *module;
+}
+
+std::string hash_of(std::span<const std::byte> bytes) {
+  return spirv::hash_bytes({reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()}).hex();
+}
+
+ForeignParameter describe(const opencl::ParameterInfo& given) {
+  static const std::map<std::string_view, std::uint32_t> sizes{{"char", 1},  {"short", 2}, {"half", 2},  {"int", 4},
+                                                               {"float", 4}, {"long", 8},  {"double", 8}};
+  if (given.space != opencl::ParameterInfo::by_value)
+    return {given.space == opencl::ParameterInfo::local ? ArgumentKind::local_memory : ArgumentKind::pointer, 0,
+            given.name};
+  std::string_view type = given.type;
+  if (type.starts_with('u')) type.remove_prefix(1);
+  const std::size_t digits = std::min(type.find_first_of("123468"), type.size());
+  const auto scalar = sizes.find(type.substr(0, digits));
+  if (scalar == sizes.end() || type.find_first_not_of("123468", digits) != type.npos)
+    return {ArgumentKind::value, 0, given.name};
+  if (digits == type.size())
+    return {ArgumentKind::value, scalar->second, given.name, type == "half" || type == "float" || type == "double"};
+  return {ArgumentKind::value, scalar->second * std::bit_ceil(static_cast<unsigned>(std::atoi(type.data() + digits))),
+          given.name};
+}
+
+ForeignParameter describe(const spirv::Module& module, const spirv::Instruction& parameter) {
+  ForeignParameter described{.name = std::string(module.name(parameter.result))};
+  spirv::Id type = parameter.type;
+  if (module.is_pointer(type) && module.storage(type) != StorageClass::Function) {
+    described.kind =
+        module.storage(type) == StorageClass::Workgroup ? ArgumentKind::local_memory : ArgumentKind::pointer;
+    return described;
+  }
+  // A struct is passed by value as a private pointer.
+  if (module.is_pointer(type)) type = module.pointee(type);
+  if (module.kind(type) == Op::OpTypeImage || module.kind(type) == Op::OpTypeSampler)
+    throw Error(ErrorKind::build, "images and samplers are not supported");
+  described.size = spirv::layout_of(module, type).size;
+  if (module.kind(type) == Op::OpTypeInt || module.kind(type) == Op::OpTypeFloat)
+    described.is_real = module.is_float(type);
+  return described;
+}
+
+bool makes_pointers(const spirv::Module& module) {
+  for (const spirv::Function& function : module.functions)
+    for (const spirv::Block& block : function.blocks)
+      for (const spirv::Instruction& instruction : block.instructions)
+        if ((instruction.op == Op::OpLoad || instruction.op == Op::OpConvertUToPtr) &&
+            module.is_pointer(instruction.type))
+          return true;
+  return false;
+}
+
+} // namespace
+
+ForeignModule& ForeignModule::from_source(Device& device, const std::string& text, const std::string& options) {
+  return remembered(std::to_string(device.index()) + ' ' + hash_of(std::as_bytes(std::span(text))) + options, [&] {
+    auto module = std::make_unique<ForeignModule>();
+    const auto program = opencl::Program::from_source(device.driver(), text, options + " -cl-kernel-arg-info");
+    module->whole_.program = program;
+    module->may_follow_pointers_ = device.capabilities().pointer_memory != opencl::PointerMemory::buffers;
+    for (const std::string& name : program.kernel_names()) {
+      std::vector<ForeignParameter>& parameters = module->kernels_[name];
+      for (const opencl::ParameterInfo& parameter : opencl::Kernel(program, name).parameters())
+        parameters.push_back(describe(parameter));
+    }
+    return module;
+  });
+}
+
+ForeignModule& ForeignModule::from_spirv(std::span<const std::byte> binary) {
+  const std::string identity = hash_of(binary);
+  return remembered(identity, [&] {
+    if (binary.size() % 4 != 0)
+      throw Error(ErrorKind::build, "this is not SPIR-V, or it is cut short: its size is not a multiple of 4");
+    spirv::Words words(binary.size() / 4);
+    std::ranges::copy(binary, reinterpret_cast<std::byte*>(words.data()));
+    if (const auto fault = spirv::validation_error(words))
+      throw Error(ErrorKind::build, "the SPIR-V is not valid: " + *fault);
+    auto module = std::make_unique<ForeignModule>();
+    module->whole_.identity = identity;
+    try {
+      const spirv::Module& code = module->whole_.module.emplace(spirv::read_binary(words));
+      module->may_follow_pointers_ = makes_pointers(code);
+      for (const spirv::EntryPoint& entry : code.entry_points) {
+        std::vector<ForeignParameter>& parameters = module->kernels_[entry.name];
+        for (const spirv::Instruction& parameter : code.find_function(entry.function)->parameters)
+          parameters.push_back(describe(code, parameter));
+      }
+    } catch (const spirv::Error& error) {
+      throw Error(ErrorKind::build, error.what());
+    }
+    return module;
+  });
+}
+
+ForeignCode ForeignModule::extract(const std::string& kernel, spirv::Manifest& manifest) const {
+  ForeignCode code = whole_;
+  if (may_follow_pointers_) manifest.add(spirv::Feature::indirect_access);
+  if (!code.module) return code;
+  spirv::Module& module = *code.module;
+  code.identity += kernel;
+  std::erase_if(module.entry_points, [&](const spirv::EntryPoint& entry) { return entry.name != kernel; });
+  for (const spirv::Function& function : module.functions)
+    if (!function.blocks.empty()) module.remove_decoration(function.id, spv::Decoration::LinkageAttributes);
+  spirv::remove_dead_code(module);
+  manifest.add(spirv::Feature::sub_groups);
+  for (const auto& [kind, operands] : module.entry_points.front().modes) {
+    if (kind == spv::ExecutionMode::LocalSize)
+      manifest.required_group_size = {operands[0].word, operands[1].word, operands[2].word};
+    if (kind == spv::ExecutionMode::SubgroupSize) manifest.required_sub_group_size = operands[0].word;
+  }
+  code.takes_offsets = std::ranges::none_of(
+      module.find_function(module.entry_points.front().function)->parameters, [&](const spirv::Instruction& parameter) {
+        return module.is_pointer(parameter.type) && module.storage(parameter.type) == StorageClass::UniformConstant;
+      });
+  return code;
+}
+
+detail::device_code& ForeignModule::code_for(const std::string& kernel, const std::vector<spirv::Argument>& arguments) {
+  const std::lock_guard lock(mutex_);
+  for (auto [made, end] = made_.equal_range(kernel); made != end; ++made)
+    if (KernelCode::of(made->second).manifest().arguments == arguments) return made->second;
+  spirv::Manifest manifest{.name = kernel, .symbol = kernel, .arguments = arguments};
+  if (!arguments.empty()) manifest.closure_size = arguments.back().offset + arguments.back().size;
+  ForeignCode code = extract(kernel, manifest);
+  detail::device_code& record = made_.emplace(kernel, detail::device_code{})->second;
+  record.runtime_state = new KernelCode(record, std::move(manifest), std::move(code));
+  return record;
+}
+
+} // namespace spoke::core
