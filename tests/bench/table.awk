@@ -12,7 +12,7 @@ function add_ratio(subject, peer) {
 }
 
 END {
-  order_count = split("spirv source dpcpp opencl nvidia amd 10 10000", order)
+  order_count = split("spirv source dpcpp opencl nvidia amd 10 10000 sycl clang nvcc", order)
   for (i = 1; i <= order_count; ++i) if (order[i] in ran) contestants[++contestant_count] = order[i]
   spoke = ("spirv" in ran) ? "spirv" : "source"
   add_ratio("spirv", "dpcpp")
@@ -22,6 +22,8 @@ END {
   add_ratio("nvidia", "source")
   add_ratio("amd", "source")
   add_ratio("10000", "10")
+  add_ratio("clang", "sycl")
+  add_ratio("nvcc", "sycl")
 
   printf "%-16s%" 9 * contestant_count "s%" 16 * ratio_count "s\n", "", "milliseconds", "  speed (higher is faster)"
   printf "%-16s", "workload"

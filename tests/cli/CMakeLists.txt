@@ -28,3 +28,6 @@ add_library(cli_useless MODULE useless.cpp)
 target_link_options(cli_useless PRIVATE -nostdlib)
 spoke_test_on(bundle intel/spirv LABEL cli COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bundle.sh
   ${PROJECT_SOURCE_DIR}/runtime/bundle/pack ${PROJECT_BINARY_DIR} $<TARGET_FILE:cli_useless>)
+
+spoke_test_on(cli_ptx system/source LABEL cli COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ptx.sh $<TARGET_FILE:spoke_cli>
+  ${PROJECT_BINARY_DIR}/tests/bench/ptx_workloads.ptx $<TARGET_FILE:test_cuda_api>)
