@@ -26,7 +26,6 @@ expect 0 '^\[#+\] 5/5' "$spoke" precompile --no-build "$kernels"
 mkdir bin lib
 cp "$spoke" bin
 cp -P "$(dirname "$spoke")"/../lib/libspoke.so* lib
-export LD_LIBRARY_PATH=$work/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 expect 0 '^5 of 5 kernels' bin/spoke precompile --no-build "$kernels"
 expect 1 'is not in the cache' env SPOKE_CACHE_DIR="$work/empty" bin/spoke precompile "$kernels"
 

@@ -102,6 +102,7 @@ cl_context create_context(const cl_context_properties*, cl_uint count, const cl_
   calls.clCreateCommandQueue = [](cl_context, cl_device_id, cl_command_queue_properties, cl_int* status) {
     return create<cl_command_queue>(queue, is_broken("clCreateCommandQueue"), status);
   };
+  calls.clSVMAlloc = [](cl_context, cl_svm_mem_flags, std::size_t bytes, cl_uint) { return std::malloc(bytes); };
   calls.clReleaseContext = [](cl_context) { return CL_SUCCESS; };
 }
 
