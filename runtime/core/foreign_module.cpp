@@ -49,7 +49,8 @@ ForeignParameter describe(const opencl::ParameterInfo& given) {
     return {ArgumentKind::value, 0, given.name};
   if (digits == type.size())
     return {ArgumentKind::value, scalar->second, given.name, type == "half" || type == "float" || type == "double"};
-  return {ArgumentKind::value, scalar->second * std::bit_ceil(static_cast<unsigned>(std::atoi(type.data() + digits))),
+  return {ArgumentKind::value,
+          scalar->second * std::bit_ceil(static_cast<unsigned>(std::stoi(std::string(type.substr(digits, 2))))),
           given.name};
 }
 

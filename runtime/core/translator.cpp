@@ -133,7 +133,7 @@ ptx::Reply ask_translator(const std::vector<ptx::Source>& sources, const std::st
       if (std::optional<ptx::Reply> reply = decode(std::string_view(*entry).substr(end + 1))) return std::move(*reply);
   }
 
-  const std::string subject = kernel.empty() ? "the module " + sources.front().name : "the kernel " + kernel;
+  std::string subject = kernel.empty() ? "the module " + sources.front().name : "the kernel " + kernel;
   const TraceSpan span("translate", [&] { return subject; });
   spirv::Encoder request;
   // The encoder only reads.

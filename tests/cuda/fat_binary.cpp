@@ -38,7 +38,7 @@ TEST_CASE("the newest PTX that Spoke's architecture covers is chosen, and machin
 }
 
 TEST_CASE("a binary that is cut short is refused, and a scrambled one is refused or read") {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the test must repeat.
   for (const FatEntry::Packing packing : packings) {
     const std::string whole =
         fat_binary({{"machine code", FatEntry::plain, 75, false}, {std::string(200, 'x'), packing}});

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The docs' table is the code's, and the tests use each instruction in it.
 # usage: support_table.sh BUILD_FOLDER
+# shellcheck disable=SC2016 # The backquotes are Markdown's.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 runtime/cuda/support_table "$1" | diff docs/cuda-support.md -

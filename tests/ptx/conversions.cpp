@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+// NOLINTBEGIN(performance-inefficient-string-concatenation): PTX is put together from pieces.
 namespace {
 
 const std::string integers = "u8 s8 u16 s16 u32 s32 u64 s64", reals = "f16 bf16 f32 f64";
@@ -87,3 +88,4 @@ TEST_CASE("conversions between floats") {
        [=](Operands x) { return std::isnan(f32.decode(x[0])) ? x[0] : (x[0] + 0x1000) & ~0x1FFF; });
   rows.check();
 }
+// NOLINTEND(performance-inefficient-string-concatenation)

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+// NOLINTBEGIN(performance-inefficient-string-concatenation): PTX is put together from pieces.
 namespace {
 
 /// Small whole numbers, so that sums are exact in every type and order.
@@ -164,3 +165,4 @@ TEST_CASE("ldmatrix gathers rows from shared memory, and movmatrix transposes") 
         return Words{pair(0, false), pair(3, false), pair(0, true), pair(1, true)};
       });
 }
+// NOLINTEND(performance-inefficient-string-concatenation)

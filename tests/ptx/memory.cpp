@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+// NOLINTBEGIN(performance-inefficient-string-concatenation): PTX is put together from pieces.
 namespace {
 
 Words counting(std::size_t size) {
@@ -181,3 +182,4 @@ TEST_CASE("atomics from many blocks lose nothing, and a lock among a warp's own 
   CHECK(Words(out.begin(), out.begin() + 7) ==
         Words{512 * 511 / 2, 511, std::bit_cast<std::uint32_t>(256.0F), 12, 0x5C005C00, 0, 512});
 }
+// NOLINTEND(performance-inefficient-string-concatenation)

@@ -92,6 +92,7 @@ TEST_CASE("so does one in OpenCL C") {
 
 TEST_CASE("and the SPIR-V that `spoke ptx` writes, on either route") {
   const TemporaryFile input(".ptx", scale_in_ptx), output(".spv", "");
+  // NOLINTNEXTLINE(bugprone-command-processor): the test names both files itself.
   REQUIRE(std::system(("\"$SPOKE_CLI\" ptx '" + input.path + "' -o '" + output.path + "'").c_str()) == 0);
   check_scales(spoke::module::from_file(test_queue(), output.path).get_kernel("_Z5scalePff"));
   CHECK_HOLDS(

@@ -35,6 +35,6 @@ std::string failure_of(const std::function<void()>& action, std::optional<sycl::
 
 #define CHECK_HOLDS(text, part)                                                                                        \
   do {                                                                                                                 \
-    const std::string whole = (text);                                                                                  \
+    const std::string& whole = (text);                                                                                 \
     CHECK_MESSAGE(whole.find(part) != std::string::npos, whole, " lacks ", std::string(part));                         \
   } while (false)

@@ -6,6 +6,7 @@
 #include <span>
 #include <sstream>
 
+// NOLINTBEGIN(performance-inefficient-string-concatenation): PTX is put together from pieces.
 namespace {
 
 constexpr std::size_t edges = Type::edge_count, cases = 2 * edges * edges, rows_in_kernel = 48;
@@ -110,3 +111,4 @@ void Rows::check() const {
   for (std::size_t first = 0; first < rows.size(); first += rows_in_kernel)
     check_together(std::span(rows).subspan(first, std::min(rows_in_kernel, rows.size() - first)));
 }
+// NOLINTEND(performance-inefficient-string-concatenation)

@@ -20,7 +20,7 @@ struct Shape {
 
 Shape take_shape(Context& c, std::initializer_list<std::string_view> names) {
   const StringRef name = names.begin()[c.take_one(names)];
-  const auto after = [&](char letter) { return static_cast<unsigned>(std::atoi(name.data() + name.find(letter) + 1)); };
+  const auto after = [&](char letter) { return static_cast<unsigned>(std::stoi(name.split(letter).second.str())); };
   return {after('m'), after('n'), after('k')};
 }
 

@@ -44,8 +44,10 @@ u32 ptx_permute(u32 low, u32 high, u32 selectors) {
 u32 ptx_find_set_bit(u32 mask, u32 base, int offset) {
   if (offset == 0) return base < 32 && (mask >> base & 1) != 0 ? base : ~0U;
   const int direction = offset > 0 ? 1 : -1;
-  for (u32 position = base; position < 32; position += direction)
-    if ((mask >> position & 1) != 0 && (offset -= direction) == 0) return position;
+  for (u32 position = base; position < 32; position += direction) {
+    if ((mask >> position & 1) != 0) offset -= direction;
+    if (offset == 0) return position;
+  }
   return ~0U;
 }
 

@@ -25,7 +25,8 @@ template <class T> void check_scan(std::vector<T> wanted) {
   std::size_t bytes = 0;
   OK(cub::DeviceScan::InclusiveSum(nullptr, bytes, values.data().get(), values.data().get(), values.size()));
   thrust::device_vector<char> scratch(bytes);
-  OK(cub::DeviceScan::InclusiveSum(scratch.data().get(), bytes, values.data().get(), values.data().get(), values.size()));
+  OK(cub::DeviceScan::InclusiveSum(scratch.data().get(), bytes, values.data().get(), values.data().get(),
+                                   values.size()));
   std::partial_sum(wanted.begin(), wanted.end(), wanted.begin());
   EXPECT(on_host(values) == wanted);
 }
