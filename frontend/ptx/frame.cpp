@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t most_instructions = 400'000;
 constexpr std::uint64_t most_local_bytes = 16 << 20;
+constexpr StringLiteral recursion_depth = "recursion depth";
 
 /// Floats are kept as floats, so that the values that go round loops are.
 llvm::Type* storage_type(Builder& builder, Type type) {
@@ -46,21 +47,28 @@ Value* Construction::shared_state(StringRef name, unsigned bytes) {
 }
 
 Frame::Frame(Construction& construction, const Function& function)
-    : construction_(construction), function_(function), end_(construction.new_block()), scopes_(1) {}
+    : construction_(construction), function_(function), start_(construction.new_block()),
+      end_(construction.new_block()), scopes_(1), first_variable_(construction.recursion.variable_count()) {}
+
+AllocaInst* new_storage(Construction& construction, const Declaration& variable) {
+  llvm::Function& function = construction.kernel.function();
+  if (variable.space == Space::reg)
+    return lower::new_variable(function, storage_type(construction.builder, variable.type));
+  if (variable.size > most_local_bytes) throw Error(variable.place, "this is larger than the limit of 16 MiB");
+  AllocaInst* memory = lower::new_variable(function, ArrayType::get(construction.builder.getInt8Ty(), variable.size));
+  memory->setAlignment(Align(variable.alignment));
+  return memory;
+}
 
 Binding Frame::make_storage(const Declaration& variable) {
   Binding binding{&variable};
-  Kernel& kernel = construction_.kernel;
-  Builder& builder = construction_.builder;
-  if (variable.space == Space::reg) {
-    for (unsigned i = 0; i < variable.components; ++i)
-      binding.storage[i] = lower::new_variable(kernel.function(), storage_type(builder, variable.type));
-  } else if (variable.space == Space::local || variable.space == Space::param) {
-    if (variable.size > most_local_bytes) throw Error(variable.place, "this is larger than the limit of 16 MiB");
-    AllocaInst* memory = lower::new_variable(kernel.function(), ArrayType::get(builder.getInt8Ty(), variable.size));
-    memory->setAlignment(Align(variable.alignment));
-    binding.storage[0] = memory;
-    if (variable.space == Space::local) kernel.result.local_bytes += variable.size;
+  if (variable.space == Space::reg || variable.space == Space::local || variable.space == Space::param) {
+    for (unsigned i = 0; i < (variable.space == Space::reg ? variable.components : 1); ++i) {
+      AllocaInst* storage = new_storage(construction_, variable);
+      construction_.recursion.add_variable(storage, variable.space == Space::local);
+      binding.storage[i] = storage;
+    }
+    if (variable.space == Space::local) construction_.kernel.result.local_bytes += variable.size;
   } else if (variable.space != Space::shared) {
     throw Error(variable.place, "declare .global and .const variables outside functions");
   }
@@ -140,7 +148,10 @@ void Frame::translate(const Instruction& instruction) {
 void Frame::run() {
   Builder& builder = construction_.builder;
   const std::span<const Statement> body = construction_.kernel.program.body_of(function_);
-  construction_.callers.push_back(&function_);
+  construction_.callers.push_back(this);
+  BasicBlock* before = builder.GetInsertBlock();
+  builder.CreateBr(start_);
+  builder.SetInsertPoint(start_);
   for (std::size_t i = 0; i < body.size(); ++i) {
     if (const auto* instruction = std::get_if<Instruction>(&body[i])) {
       translate(*instruction);
@@ -159,6 +170,56 @@ void Frame::run() {
   construction_.callers.pop_back();
   builder.CreateBr(end_);
   builder.SetInsertPoint(end_);
+  if (caller_ != nullptr) return_to_callers(before);
+}
+
+void Frame::run_again(ArrayRef<Value*> arguments, ArrayRef<Value*> results) {
+  Builder& builder = construction_.builder;
+  const auto own = [&](const Declaration& formal) {
+    return cast<AllocaInst>(scopes_.front().names.at(formal.name).storage[0]);
+  };
+  if (caller_ == nullptr) {
+    caller_ = lower::new_variable(construction_.kernel.function(), builder.getInt32Ty());
+    construction_.recursion.add_variable(caller_, false);
+  }
+  AllocaInst* depth = construction_.state(recursion_depth);
+  const auto change_depth = [&](int step) {
+    return builder.CreateStore(
+        builder.CreateAdd(builder.CreateLoad(builder.getInt32Ty(), depth), builder.getInt32(step)), depth);
+  };
+  BasicBlock *too_deep = construction_.new_block(), *enter = construction_.new_block(),
+             *resume = construction_.new_block();
+  builder.CreateCondBr(
+      builder.CreateICmpULT(builder.CreateLoad(builder.getInt32Ty(), depth), builder.getInt32(Recursion::deepest)),
+      enter, too_deep);
+  builder.SetInsertPoint(too_deep);
+  construction_.trap("its recursion went deeper than the limit of " + std::to_string(Recursion::deepest) + " calls");
+  builder.CreateUnreachable();
+
+  builder.SetInsertPoint(enter);
+  StoreInst* leave = change_depth(1);
+  for (auto [argument, formal] : zip(arguments, function_.parameters))
+    copy_variable(builder, *own(formal), own(formal), argument);
+  builder.CreateStore(builder.getInt32(recursive_calls_.size() + 1), caller_);
+  builder.CreateBr(start_);
+
+  builder.SetInsertPoint(resume);
+  for (auto [result, formal] : zip(results, function_.results))
+    copy_variable(builder, *own(formal), result, own(formal));
+  recursive_calls_.push_back({{leave, change_depth(-1), first_variable_, 0}, resume});
+}
+
+void Frame::return_to_callers(BasicBlock* before) {
+  Builder& builder = construction_.builder;
+  Builder(before->getTerminator()).CreateStore(builder.getInt32(0), caller_);
+  BasicBlock* outermost = construction_.new_block();
+  SwitchInst* choice = builder.CreateSwitch(builder.CreateLoad(builder.getInt32Ty(), caller_), outermost);
+  for (auto& [call, resume] : recursive_calls_) {
+    choice->addCase(builder.getInt32(choice->getNumCases() + 1), resume);
+    call.end = construction_.recursion.variable_count();
+    construction_.recursion.add_call(call);
+  }
+  builder.SetInsertPoint(outermost);
 }
 
 void build_body(Kernel& kernel) {
@@ -174,6 +235,7 @@ void build_body(Kernel& kernel) {
   frame.run();
   builder.CreateRetVoid();
   prepare_counted_barriers(construction);
+  construction.recursion.build_stacks(kernel, construction.states.lookup(recursion_depth));
 
   for (CallInst* call : lower::all_of_kind<CallInst>(kernel.function())) {
     if (lower::builtin_name(*call) != marker::dynamic_shared) continue;

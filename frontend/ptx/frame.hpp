@@ -1,11 +1,13 @@
 // One run through a function's body. Calls are expanded in place, so each has its own frame.
 #pragma once
 
-#include "frontend/ptx/kernel.hpp"
+#include "frontend/ptx/recursion.hpp"
 
 #include <llvm/ADT/StringMap.h>
 
 namespace spoke::ptx {
+
+class Frame;
 
 /// What all frames of a kernel share.
 struct Construction {
@@ -25,7 +27,8 @@ struct Construction {
 
   Kernel& kernel;
   Builder builder;
-  std::vector<const Function*> callers;
+  std::vector<Frame*> callers;
+  Recursion recursion;
   std::size_t instructions = 0;
   std::map<const Declaration*, std::uint32_t> shared_offsets;
   llvm::StringMap<llvm::AllocaInst*> states;
@@ -41,6 +44,9 @@ struct Binding {
   std::array<Value*, 4> storage{};
 };
 
+/// A register's or a variable's storage, outside any frame.
+llvm::AllocaInst* new_storage(Construction& construction, const Declaration& variable);
+
 class Frame {
 public:
   Frame(Construction& construction, const Function& function);
@@ -49,6 +55,8 @@ public:
   Binding& bind(const Declaration& parameter, Value* memory = nullptr);
   /// Leaves the builder where the function has returned.
   void run();
+  /// From within run(): runs it anew on the arguments, and fills the results. All are variables like its own.
+  void run_again(llvm::ArrayRef<Value*> arguments, llvm::ArrayRef<Value*> results);
 
   Construction& construction() const { return construction_; }
   const Function& function() const { return function_; }
@@ -70,12 +78,17 @@ private:
   void declare(const Declaration& variable);
   void open_scope(std::span<const Statement> rest);
   void translate(const Instruction& instruction);
+  void return_to_callers(llvm::BasicBlock* before);
   const std::pair<const Label*, llvm::BasicBlock*>& label_named(const Operand& label) const;
 
   Construction& construction_;
   const Function& function_;
-  llvm::BasicBlock* end_;
+  llvm::BasicBlock *start_, *end_;
   std::deque<Scope> scopes_;
+  std::size_t first_variable_;
+  /// The calls from within, and where each goes on. `caller_` numbers them from 1.
+  std::vector<std::pair<Recursion::Call, llvm::BasicBlock*>> recursive_calls_;
+  llvm::AllocaInst* caller_ = nullptr;
 };
 
 /// Gives the kernel's function its body, with markers and calls to the library.

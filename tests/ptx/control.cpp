@@ -63,6 +63,42 @@ TEST_CASE("calls pass registers and structs, directly and through pointers") {
       .check([](unsigned id) { return Words{7, 2 * id, id % 2 == 0 ? 2 * id : id * id, 9}; });
 }
 
+TEST_CASE("functions may call themselves and each other, up to a limit") {
+  const std::string functions = R"(
+      .func (.param .b32 y) fibonacci(.param .b32 x) {
+        .reg .b32 n, a, b; .reg .pred small; .param .b32 in, out;
+        ld.param.u32 n, [x]; st.param.u32 [y], n; setp.lt.u32 small, n, 2; @small ret;
+        sub.u32 n, n, 1; st.param.u32 [in], n; call (out), fibonacci, (in); ld.param.u32 a, [out];
+        sub.u32 n, n, 1; st.param.u32 [in], n; call (out), fibonacci, (in); ld.param.u32 b, [out];
+        add.u32 a, a, b; st.param.u32 [y], a; }
+      .func outer(.reg .b32 n, .reg .b64 sum);
+      // Each leaves its sum in its caller's variable: inner(n) = n + inner(n - 1) for odd n, else n + outer(n).
+      .func inner(.reg .b32 n, .reg .b64 sum) {
+        .local .b32 part; .reg .b64 place; .reg .b32 m; .reg .pred odd;
+        cvta.local.u64 place, part; and.b32 m, n, 1; setp.ne.u32 odd, m, 0; sub.u32 m, n, 1;
+        @odd call inner, (m, place); @!odd call outer, (n, place);
+        st.u32 [sum], n; ld.local.u32 m, [part]; red.add.u32 [sum], m; }
+      // outer(n) = 2 * inner(n - 1), or 0.
+      .func outer(.reg .b32 n, .reg .b64 sum) {
+        .local .b32 part; .reg .b64 place; .reg .b32 m; .reg .pred ends;
+        st.u32 [sum], 0; setp.eq.u32 ends, n, 0; @ends ret;
+        cvta.local.u64 place, part; sub.u32 m, n, 1; call inner, (m, place);
+        ld.local.u32 m, [part]; add.u32 m, m, m; st.u32 [sum], m; })";
+  const std::function<unsigned(unsigned)> fibonacci = [&](unsigned n) {
+    return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
+  };
+  const std::function<unsigned(unsigned)> inner = [&](unsigned n) {
+    return n == 0 ? 0 : n + inner(n - 1) * (2 - n % 2);
+  };
+  Run{.body = "shr.u32 %r0, %t, 1; call (%r1), fibonacci, (%r0); st.global.u32 [%own + 4], %r1; bar.sync 0; call "
+              "outer, (%t, %own);",
+      .words_each = 2,
+      .declarations = functions}
+      .check([&](unsigned id) { return Words{id == 0 ? 0 : 2 * inner(id - 1), fibonacci(id / 2)}; });
+  CHECK_HOLDS(failure_of(Run{.body = "call outer, (1000, %own);", .declarations = functions}),
+              "deeper than the limit of 128");
+}
+
 TEST_CASE("special registers describe the thread's place") {
   Run{.body = R"(mov.u32 %r0, %tid.y; mov.u32 %r1, %tid.z; mov.u32 %r2, %nctaid.x; mov.u32 %r3, %laneid;
         st.global.v4.u32 [%own], {%r0, %r1, %r2, %r3};

@@ -44,7 +44,6 @@ TEST_CASE("what is not supported is refused by name") {
   CHECK_HOLDS(error_in(with_statement("barrier.cluster.arrive;")), "Hopper");
   CHECK_HOLDS(error_in(with_statement("call cudaLaunchDevice;", ".extern .func cudaLaunchDevice();")),
               "device-side launch");
-  CHECK_HOLDS(error_in(with_statement("call again;", ".func again() { call again; }")), "recursion");
   CHECK_HOLDS(error_in(".version 9.1\n.target sm_80\n.address_size 64\n"), "up to 9.0");
   CHECK_HOLDS(error_in(".version 7.0\n.target sm_50\n.address_size 32\n"), ":3:");
   CHECK_HOLDS(error_in(""), ".version");

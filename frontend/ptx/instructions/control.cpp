@@ -61,14 +61,11 @@ public:
     if (callee.fault) throw Error(*callee.fault);
     if (!suits(callee)) c_.fail(*target_, "the arguments or results do not match those of " + name_of(callee));
     if (!callee.body) return call_system(callee);
-    if (is_running(callee))
-      c_.fail(*target_, "recursion, through " + name_of(callee) + ", is not supported; use a loop");
     expand(callee);
   }
 
 private:
   static std::string name_of(const Function& function) { return quoted(demangle(function.name)); }
-  bool is_running(const Function& function) const { return is_contained(c_.construction.callers, &function); }
 
   /// Nothing for a number.
   std::optional<Binding> binding_of(const Operand& operand) const {
@@ -107,17 +104,24 @@ private:
 
   void expand(const Function& callee) {
     if (c_.construction.callers.size() > deepest_nesting) c_.fail("calls are nested more than 256 deep");
-    Frame frame(c_.construction, callee);
+    const auto& callers = c_.construction.callers;
+    const auto running = find_if(callers, [&](const Frame* caller) { return &caller->function() == &callee; });
+    std::optional<Frame> frame;
+    if (running == callers.end()) frame.emplace(c_.construction, callee);
+    const auto storage_for = [&](const Declaration& formal) {
+      return frame ? frame->bind(formal).storage[0] : new_storage(c_.construction, formal);
+    };
+
+    SmallVector<Value*, 4> given, returned;
     for (auto [argument, formal] : zip(arguments_, callee.parameters)) {
-      Value* storage = frame.bind(formal).storage[0];
+      Value* storage = given.emplace_back(storage_for(formal));
       if (const auto memory = parameter_of(argument))
         c_.b.CreateMemCpy(storage, Align(1), memory->storage[0], Align(1), formal.size);
       else
         c_.b.CreateStore(c_.read(argument, whole_type(formal)), storage);
     }
-    SmallVector<Value*, 2> returned;
-    for (const Declaration& formal : callee.results) returned.push_back(frame.bind(formal).storage[0]);
-    frame.run();
+    for (const Declaration& formal : callee.results) returned.push_back(storage_for(formal));
+    frame ? frame->run() : (*running)->run_again(given, returned);
     for (auto [result, formal, storage] : zip(results_, callee.results, returned)) {
       if (const auto memory = parameter_of(result))
         c_.b.CreateMemCpy(memory->storage[0], Align(1), storage, Align(1), formal.size);
@@ -130,14 +134,14 @@ private:
     BasicBlock *unknown = c_.construction.new_block(), *after = c_.construction.new_block();
     SwitchInst* choice = c_.b.CreateSwitch(c_.read(*target_, b64), unknown);
     for (const Function* callee : c_.kernel.program.indirect_targets()) {
-      if (callee->fault || !suits(*callee) || is_running(*callee)) continue;
+      if (callee->fault || !suits(*callee)) continue;
       c_.b.SetInsertPoint(c_.construction.new_block());
       choice->addCase(c_.b.getInt64(c_.kernel.program.address_of(*callee)), c_.b.GetInsertBlock());
       expand(*callee);
       c_.b.CreateBr(after);
     }
     c_.b.SetInsertPoint(unknown);
-    c_.construction.trap("it called through a pointer that is invalid, is from another module, or leads to recursion");
+    c_.construction.trap("it called through a pointer that is invalid, or is from another module");
     c_.b.CreateBr(after);
     c_.b.SetInsertPoint(after);
   }
@@ -169,7 +173,7 @@ private:
 constexpr Opcode opcodes[] = {
     {"bra", bra, "All"},
     {"brx", brx, "All"},
-    {"call", [](Context& c) { Call(c).run(); }, "Direct and indirect, `vprintf`, `__assertfail`; no recursion"},
+    {"call", [](Context& c) { Call(c).run(); }, "Direct, indirect and recursive; `vprintf`, `__assertfail`"},
     {"ret", ret, "All"},
     {"exit", exit, "All"},
     {"trap", trap, "Ends the thread; the next wait gives the error"},
