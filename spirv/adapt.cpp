@@ -43,6 +43,7 @@ constexpr Step steps[] = {
     // After the steps that make atomics and fences.
     {"relax_atomics", relax_atomics},
     {"replace_fences", replace_fences},
+    {"mark_divergent_joins", mark_divergent_joins},
     {"compose_global_ids", compose_global_ids},
     // After the steps that read ids.
     {"narrow_ids", narrow_ids},

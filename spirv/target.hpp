@@ -82,6 +82,8 @@ struct Target {
   bool inexact_pi_functions = false;
   /// The driver takes a chain of casts from an integer to a float and back for no change.
   bool ignores_round_trips = false;
+  /// The driver's vectoriser may take a phi of shared values as shared, though work-items reach it by different paths.
+  bool overlooks_joins = false;
   /// The driver ends loops early after too many turns, and ignores branches that are nested too deeply. Kernels get one
   /// more parameter, a trap record, which they set to `cut_loop_trap` or `deep_branch_trap` if that happened.
   bool limits_control_flow = false;

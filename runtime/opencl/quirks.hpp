@@ -48,6 +48,10 @@ inline bool ignores_round_trips(const Capabilities& device) { return is_intel_cp
 /// Intel's CPU driver takes some fifty times as long for a shuffle in sub-groups of 32 as in those of 16.
 inline bool has_slow_wide_shuffles(const Capabilities& device) { return is_intel_cpu(device); }
 
+/// Intel's CPU vectoriser can miss where the sides of a branch meet, if they hold more branches. A variable that each
+/// side sets to a value common to all work-items then gets the same one in all of them.
+inline bool overlooks_joins(const Capabilities& device) { return is_intel_cpu(device); }
+
 /// On Intel's CPU driver a launch that asks for an event is quicker than one that does not.
 inline bool is_faster_with_events(const Capabilities& device) { return is_intel_cpu(device); }
 

@@ -116,6 +116,32 @@ TEST_CASE("an index that goes through a float and back is rounded on the way") {
   check_same_as_host(count, [](int i) { return long(int(sycl::bit_cast<float>(i * 3000 + 0x3F000000))); });
 }
 
+TEST_CASE("each side of a branch keeps its own value, though all work-items agree on both") {
+  constexpr int count = 64;
+  auto memory = shared<int>(2 + 2 * count);
+  memory[1] = 77;
+  check_same_as_host(count, [data = memory.data()](int i) {
+    int result = data[1];
+    if (scramble(i) % 3 == 0) {
+      if (scramble(i) % 2 == 0) data[2 + count + i] = 1;
+      data[2 + i] = 3;
+      result = 5;
+    } else {
+      int picked = 0;
+      switch (data[0] & 7) {
+      case 0: picked = 6; break;
+      case 1: picked = 1; break;
+      case 2: picked = 147; break;
+      case 3: picked = 13; break;
+      case 6: picked = 1; break;
+      default: break;
+      }
+      *reinterpret_cast<char*>(&data[2 + i]) = char(picked);
+    }
+    return result;
+  });
+}
+
 TEST_CASE("a product and a sum are fused only if the source allows it") {
   auto inputs = shared<float>(1);
   inputs[0] = 1 + 0x1p-12F;
