@@ -52,16 +52,21 @@ compile_for_intel() {
     -device "$gpu" -options "${*:2}" -out_dir "$work" -output out -output_no_suffix && [[ -s $work/out ]]
 }
 
+symbols_of() { llvm-nm-22 --format=just-symbols "$@" | sed -E 's/U3AS0//g; s/S[0-9]_/S_/g'; }
+
 compile_for_amd() {
+  local libraries=$root/usr/lib/x86_64-linux-gnu/amdgcn/bitcode
   clang-22 -x cl --target=amdgcn-amd-amdhsa -mcpu="$gpu" -mcode-object-version=5 -O2 -c "$@" -o "$work/out.o" \
-    --rocm-device-lib-path="$root/usr/lib/x86_64-linux-gnu/amdgcn/bitcode" || return
-  ! llvm-nm-22 --undefined-only "$work/out.o" | grep .
+    --rocm-device-lib-path="$libraries" || return
+  # Debian's libraries are older than Clang 22, which mangles generic pointers otherwise and links one file fewer.
+  [[ -f $work/offered ]] || symbols_of --defined-only "$libraries"/{opencl,oclc_daz_opt_off}.bc >"$work/offered"
+  ! symbols_of --undefined-only "$work/out.o" | grep -vxFf "$work/offered"
 }
 
 compile_for_nvidia() {
   local libraries=(-Xclang -mlink-builtin-bitcode -Xclang "$root/usr/lib/clc/nvptx64--nvidiacl.bc")
   [[ -n $incomplete ]] || libraries+=(-Xclang -mlink-builtin-bitcode -Xclang "$libdevice")
-  clang-22 -x cl --target=nvptx64-unknown-nvidiacl -march="$gpu" -O2 -S -include "$here/nvptx_atomics.cl" \
+  clang-22 -x cl --target=nvptx64-unknown-nvidiacl -march="$gpu" -O2 -S -include "$here/nvptx_supplement.cl" \
     "${libraries[@]}" "$@" -o "$work/out.ptx" || return
   [[ -n $incomplete ]] || "$ptxas" -arch="$gpu" "$work/out.ptx" -o "$work/out.cubin"
 }

@@ -1,4 +1,14 @@
-// The 64-bit atomics that NVIDIA's driver has and libclc lacks, so that kernels which use them link.
+// What NVIDIA's driver has and libclc lacks, so that kernels which use it link.
+
+// libclc leaves these to the back end, which has no code for them.
+#define native_exp exp
+#define native_exp10 exp10
+#define native_log log
+#define native_log2 log2
+#define native_log10 log10
+#define native_powr powr
+
+// The 64-bit atomics.
 #define DEFINE(space, type, name, builtin)                                                                             \
   static type __attribute__((overloadable)) atom_##name(volatile space type* object, type value) {                     \
     return builtin(object, value, __ATOMIC_RELAXED);                                                                   \
