@@ -20,6 +20,8 @@ std::size_t saturated_product(const Extents& extents) {
 /// several to even out their lengths. Some drivers compile once for each shape, so there are few sizes.
 std::size_t cpu_group_size(std::size_t items, std::size_t cores) {
   const std::size_t per_core = items / cores;
+  // A stencil's border leaves each group a scalar remainder, so one group for a whole row is best.
+  if (per_core >= 64 * 4096) return 4096;
   if (per_core >= 16 * 1024) return 1024;
   if (per_core >= 8 * 256) return 256;
   if (per_core >= 4 * 64) return 64;
@@ -53,7 +55,7 @@ Extents choose_group(const Extents& range, const std::array<bool, 3>& roundable,
     const auto suits = [&] {
       return roundable[d] ? fits_in_one || wastes_little(range[d], extent) : range[d] % extent == 0;
     };
-    while (!suits()) extent = std::max<std::size_t>(1, extent / (limits.is_cpu ? 4 : 2));
+    while (!suits()) extent = std::max<std::size_t>(1, extent / (limits.is_cpu && extent <= 1024 ? 4 : 2));
     group[d] = extent;
     budget /= extent;
   }

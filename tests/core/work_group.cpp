@@ -19,13 +19,13 @@ Extents choose(const Extents& range, const GroupLimits& limits) {
 } // namespace
 
 TEST_CASE("a large range gets full groups, even if it is prime") {
-  CHECK(choose({4000037, 1, 1}, cpu) == Extents{1024, 1, 1});
+  CHECK(choose({4000037, 1, 1}, cpu) == Extents{4096, 1, 1});
   CHECK(choose({4000037, 1, 1}, gpu) == Extents{256, 1, 1});
   CHECK(choose({std::size_t{1} << 40, 1, 1}, gpu) == Extents{256, 1, 1});
 }
 
 TEST_CASE("groups run along dimension 0, and spill into the next when that is short") {
-  CHECK(choose({2048, 2048, 1}, cpu) == Extents{1024, 1, 1});
+  CHECK(choose({2048, 2048, 1}, cpu) == Extents{2048, 2, 1});
   CHECK(choose({2048, 2048, 1}, gpu) == Extents{64, 4, 1});
   CHECK(choose({3, 1000000, 1}, cpu) == Extents{4, 256, 1});
   CHECK(choose({1, 1, 1000000}, gpu) == Extents{1, 1, 64});
