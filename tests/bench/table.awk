@@ -1,8 +1,11 @@
-# Reads lines of "contestant workload seconds" and prints each workload's best times, their ratios and geometric means.
+# Reads lines of "contestant workload seconds" and prints each workload's median times, their ratios and geometric means.
 {
   if (!($2 in known)) workloads[++workload_count] = $2
   known[$2] = ran[$1] = 1
-  if (!(($1, $2) in best) || $3 < best[$1, $2]) best[$1, $2] = $3
+  # Each is kept sorted. The best would reward one lucky moment on a shared machine.
+  for (at = ++counts[$1, $2]; at > 1 && times[$1, $2, at - 1] > $3; --at) times[$1, $2, at] = times[$1, $2, at - 1]
+  times[$1, $2, at] = $3
+  median[$1, $2] = times[$1, $2, int((counts[$1, $2] + 1) / 2)]
 }
 
 function add_ratio(subject, peer) {
@@ -33,9 +36,9 @@ END {
 
   for (w = 1; w <= workload_count; ++w) {
     printf "%-16s", workloads[w]
-    for (c = 1; c <= contestant_count; ++c) printf "%9.2f", 1000 * best[contestants[c], workloads[w]]
+    for (c = 1; c <= contestant_count; ++c) printf "%9.2f", 1000 * median[contestants[c], workloads[w]]
     for (r = 1; r <= ratio_count; ++r) {
-      ratio = best[peers[r], workloads[w]] / best[subjects[r], workloads[w]]
+      ratio = median[peers[r], workloads[w]] / median[subjects[r], workloads[w]]
       logarithms[r] += log(ratio)
       printf "%15.2fx", ratio
     }
