@@ -20,8 +20,6 @@ std::size_t saturated_product(const Extents& extents) {
 /// several to even out their lengths. Some drivers compile once for each shape, so there are few sizes.
 std::size_t cpu_group_size(std::size_t items, std::size_t cores) {
   const std::size_t per_core = items / cores;
-  // A stencil's border leaves each group a scalar remainder, so one group for a whole row is best.
-  if (per_core >= 64 * 4096) return 4096;
   if (per_core >= 16 * 1024) return 1024;
   if (per_core >= 8 * 256) return 256;
   if (per_core >= 4 * 64) return 64;
@@ -43,6 +41,8 @@ Extents choose_group(const Extents& range, const std::array<bool, 3>& roundable,
   const std::size_t items = saturated_product(range);
   std::size_t budget =
       limits.is_cpu ? cpu_group_size(items, limits.compute_units) : gpu_group_size(items, limits.compute_units);
+  // A stencil's border leaves each group a scalar remainder, so one group for a whole row is best.
+  if (limits.is_cpu && range[0] > 1024 && items / range[0] >= 64 * limits.compute_units) budget = 4096;
   budget = std::min(budget, std::bit_floor(limits.max_size));
 
   Extents group{1, 1, 1};

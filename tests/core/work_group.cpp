@@ -19,7 +19,7 @@ Extents choose(const Extents& range, const GroupLimits& limits) {
 } // namespace
 
 TEST_CASE("a large range gets full groups, even if it is prime") {
-  CHECK(choose({4000037, 1, 1}, cpu) == Extents{4096, 1, 1});
+  CHECK(choose({4000037, 1, 1}, cpu) == Extents{1024, 1, 1});
   CHECK(choose({4000037, 1, 1}, gpu) == Extents{256, 1, 1});
   CHECK(choose({std::size_t{1} << 40, 1, 1}, gpu) == Extents{256, 1, 1});
 }
