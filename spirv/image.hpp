@@ -41,6 +41,9 @@ struct ContentHash {
 };
 
 ContentHash hash_bytes(Bytes bytes);
+inline ContentHash hash_text(std::string_view text) {
+  return hash_bytes({reinterpret_cast<const unsigned char*>(text.data()), text.size()});
+}
 
 std::vector<unsigned char> encode_image(const Image& image);
 

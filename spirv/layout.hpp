@@ -2,6 +2,7 @@
 #pragma once
 
 #include "spirv/module.hpp"
+#include "spirv/round_up.hpp"
 
 namespace spoke::spirv {
 
@@ -14,8 +15,6 @@ struct Layout {
 };
 
 Layout layout_of(const Module& module, Id type);
-
-constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t step) { return (value + step - 1) / step * step; }
 
 /// Writes the bytes of a constant over zeros. Throws Error::Kind::unsupported if it holds an address.
 void write_constant(const Module& module, Id constant, std::span<std::uint8_t> bytes);

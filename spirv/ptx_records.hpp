@@ -3,6 +3,7 @@
 
 #include "spirv/ptx_messages.hpp"
 #include "spirv/record_codec.hpp"
+#include "spirv/round_up.hpp"
 
 namespace spoke::ptx {
 
@@ -64,7 +65,7 @@ struct Signature {
   /// Zeros if it takes any block.
   std::uint32_t required_block[3] = {};
 
-  std::uint32_t hidden_offset() const { return (parameter_bytes + 7) / 8 * 8; }
+  std::uint32_t hidden_offset() const { return round_up(parameter_bytes, 8); }
 };
 void fields(auto& code, Signature& kernel) {
   code(kernel.name, kernel.parameters, kernel.parameter_bytes, kernel.architecture, kernel.max_threads,

@@ -20,9 +20,7 @@ std::string_view bytes_of(const core::DriverInput& input) {
 
 /// Named by its contents, so that several programs can share a folder and nothing else in it is overwritten.
 std::string file_name(const core::DriverInput& input) {
-  const std::string_view bytes = bytes_of(input);
-  const auto hash = spirv::hash_bytes({reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()});
-  return hash.hex().substr(0, 16) + (input.words.empty() ? ".cl" : ".spv");
+  return spirv::hash_text(bytes_of(input)).hex().substr(0, 16) + (input.words.empty() ? ".cl" : ".spv");
 }
 
 } // namespace

@@ -26,12 +26,8 @@ struct CloseFile {
   void operator()(DIR* folder) const { closedir(folder); }
 };
 
-spirv::ContentHash hash_text(std::string_view text) {
-  return spirv::hash_bytes({reinterpret_cast<const unsigned char*>(text.data()), text.size()});
-}
-
 std::string header_for(std::string_view key, std::string_view contents) {
-  const spirv::ContentHash hash = hash_text(std::string(key).append(contents));
+  const spirv::ContentHash hash = spirv::hash_text(std::string(key).append(contents));
   const std::array<std::uint64_t, 3> fields{format_version, hash.low, hash.high};
   return std::string("SPOKECHE").append(reinterpret_cast<const char*>(fields.data()), sizeof fields);
 }
@@ -59,7 +55,7 @@ DiskCache DiskCache::of_user() {
 }
 
 std::string DiskCache::path_of(std::string_view key) const {
-  return (folder_ + '/' + hash_text(key).hex()).append(suffix);
+  return (folder_ + '/' + spirv::hash_text(key).hex()).append(suffix);
 }
 
 std::optional<std::string> DiskCache::load(std::string_view key) const {

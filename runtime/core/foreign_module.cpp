@@ -31,10 +31,6 @@ template <class Make> ForeignModule& remembered(const std::string& key, Make mak
   return *module;
 }
 
-std::string hash_of(std::span<const std::byte> bytes) {
-  return spirv::hash_bytes({reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()}).hex();
-}
-
 ForeignParameter describe(const opencl::ParameterInfo& given) {
   static const std::map<std::string_view, std::uint32_t> sizes{{"char", 1},  {"short", 2}, {"half", 2},  {"int", 4},
                                                                {"float", 4}, {"long", 8},  {"double", 8}};
@@ -85,7 +81,7 @@ bool makes_pointers(const spirv::Module& module) {
 } // namespace
 
 ForeignModule& ForeignModule::from_source(Device& device, const std::string& text, const std::string& options) {
-  return remembered(std::to_string(device.index()) + ' ' + hash_of(std::as_bytes(std::span(text))) + options, [&] {
+  return remembered(std::to_string(device.index()) + ' ' + spirv::hash_text(text).hex() + options, [&] {
     auto module = std::make_unique<ForeignModule>();
     const auto program = opencl::Program::from_source(device.driver(), text, options + " -cl-kernel-arg-info");
     module->whole_.program = program;
@@ -100,7 +96,7 @@ ForeignModule& ForeignModule::from_source(Device& device, const std::string& tex
 }
 
 ForeignModule& ForeignModule::from_spirv(std::span<const std::byte> binary) {
-  const std::string identity = hash_of(binary);
+  const std::string identity = spirv::hash_text({reinterpret_cast<const char*>(binary.data()), binary.size()}).hex();
   return remembered(identity, [&] {
     if (binary.size() % 4 != 0)
       throw Error(ErrorKind::build, "this is not SPIR-V, or it is cut short: its size is not a multiple of 4");

@@ -70,7 +70,7 @@ PtxModule& PtxModule::load(std::vector<ptx::Source> sources) {
   for (const auto& [name, text] : sources) {
     if (text.size() > ptx::most_source_bytes)
       throw Error(ErrorKind::build, name + ": the text is larger than the limit of 1 GiB");
-    identity += spirv::hash_bytes({reinterpret_cast<const unsigned char*>(text.data()), text.size()}).hex();
+    identity += spirv::hash_text(text).hex();
     names += name;
   }
   auto& loaded = immortal<Loaded>();

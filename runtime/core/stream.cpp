@@ -95,7 +95,8 @@ void Stream::enqueue(const Batch& batch, std::span<_cl_event* const> others) {
 }
 
 void Stream::issue(Batch& batch, const EventPtr& event, std::span<const EventPtr> others) {
-  // Before the event counts as issued, so that whoever waits for it finds no other owner.
+  // Before the event counts as issued, so that whoever waits for it finds no other owner. The emptied entries
+  // stay, as they tell should_record() that the event will be polled.
   for (auto& object : batch.keep_alive) release_after({event}, std::exchange(object, nullptr));
   std::vector<_cl_event*> driver_others;
   for (const EventPtr& other : others) {

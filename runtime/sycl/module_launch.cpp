@@ -103,7 +103,7 @@ void launch_foreign(CommandGroup& group, core::ForeignModule& module, const std:
     if (arguments[i].accessor != nullptr && parameters[i].kind != ArgumentKind::pointer)
       fail(sycl::errc::kernel_argument, "Argument " + std::to_string(i) + " of kernel '" + name +
                                             "' is not a pointer, so it cannot be an accessor.");
-    const auto offset = static_cast<std::uint32_t>((closure.size() + 7) / 8 * 8);
+    const auto offset = static_cast<std::uint32_t>(round_up(closure.size(), 8));
     layout.push_back(
         {parameters[i].kind, offset, static_cast<std::uint32_t>(is_local ? 8 : arguments[i].size), true, true});
     closure.resize(offset + layout.back().size);

@@ -37,6 +37,11 @@ void build_barrier(Builder& builder, lower::Scope scope) {
   lower::call_builtin(builder, "barrier", builder.getVoidTy(), {number, number});
 }
 
+Value* status_at(Builder& builder, const CallInst& meeting) {
+  return builder.CreateAdd(builder.CreateMul(meeting.getArgOperand(1), builder.getInt32(voted)),
+                           builder.getInt32(at_meeting));
+}
+
 unsigned most_words(Kernel& kernel) {
   unsigned most = 0;
   for (const CallInst* call : calls_to(kernel, marker::meet)) most = std::max(most, call->arg_size() - 2);

@@ -20,6 +20,9 @@ struct ThreadPlace {
 
 void build_barrier(Builder& builder, lower::Scope scope);
 
+/// The Status of a thread that waits there, with its vote.
+Value* status_at(Builder& builder, const llvm::CallInst& meeting);
+
 /// The most words that any meeting offers.
 unsigned most_words(Kernel& kernel);
 

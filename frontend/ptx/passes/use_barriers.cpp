@@ -1,5 +1,4 @@
 // Where the whole block is together, a barrier serves for a warp's meeting too.
-#include "frontend/ptx/library/modes.hpp"
 #include "frontend/ptx/passes/exchange.hpp"
 
 using namespace llvm;
@@ -15,9 +14,7 @@ void use_barriers(Kernel& kernel) {
     Builder builder(call);
     if (exchange && lower::builtin_name(*call) == marker::meet) {
       exchange->advance(builder);
-      Value* status = builder.CreateAdd(builder.CreateMul(call->getArgOperand(1), builder.getInt32(voted)),
-                                        builder.getInt32(at_meeting));
-      exchange->publish(builder, has_ballots ? status : nullptr, nullptr,
+      exchange->publish(builder, has_ballots ? status_at(builder, *call) : nullptr, nullptr,
                         SmallVector<Value*, 8>(drop_begin(call->args(), 2)));
     }
     build_barrier(builder, lower::Scope::work_group);

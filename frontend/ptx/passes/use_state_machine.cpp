@@ -77,8 +77,7 @@ private:
     b_.CreateStore(b_.getInt32(number), resumes_at_);
     const StringRef name = lower::builtin_name(wait);
     if (name == marker::meet) {
-      b_.CreateStore(b_.CreateAdd(b_.CreateMul(wait.getArgOperand(1), b_.getInt32(voted)), b_.getInt32(at_meeting)),
-                     status_);
+      b_.CreateStore(status_at(b_, wait), status_);
       for (auto [word, variable] : zip(drop_begin(wait.args(), 2), words_)) b_.CreateStore(word, variable);
     } else {
       b_.CreateStore(b_.getInt32(name == marker::barrier ? at_barrier : at_step), status_);

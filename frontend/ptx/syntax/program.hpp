@@ -55,8 +55,4 @@ private:
   bool has_searched_bodies_ = false;
 };
 
-inline std::uint64_t round_up(std::uint64_t offset, std::uint64_t alignment) {
-  return (offset + alignment - 1) / alignment * alignment;
-}
-
 } // namespace spoke::ptx

@@ -3,6 +3,7 @@
 
 #include "runtime/core/immortal.hpp"
 #include "runtime/cuda/model/stream.hpp"
+#include "spirv/round_up.hpp"
 
 #include <algorithm>
 
@@ -85,7 +86,7 @@ void free_all_of(const Context& context) {
 }
 
 std::size_t allocate_rows(void** pointer, std::size_t row_bytes, std::size_t rows) {
-  const std::size_t pitch = (row_bytes + pitch_alignment - 1) / pitch_alignment * pitch_alignment;
+  const std::size_t pitch = round_up(row_bytes, pitch_alignment);
   std::size_t bytes = 0;
   require(pitch >= row_bytes && !__builtin_mul_overflow(pitch, rows, &bytes), out_of_memory);
   out(pointer) = allocate(MemoryKind::device, bytes);
