@@ -21,6 +21,8 @@ struct Step {
 constexpr Step steps[] = {
     // Drivers want barriers and builtins in the kernel itself, and the source writer takes no calls.
     {"inline_calls", for_any_target<inline_calls>},
+    // Before the steps that use the offset as a value that the driver cannot foresee.
+    {"drop_global_offsets", drop_global_offsets},
     // Code that cannot run must not make the device seem unfit.
     {"simplify", for_any_target<simplify>},
     {"remove_dead_code", for_any_target<remove_dead_code>},

@@ -18,11 +18,16 @@ void fields(auto& code, Argument& argument) {
 
 void fields(auto& code, Trap& trap) { code(trap.code, trap.message); }
 
+void fields(auto& code, Specialization& constant) {
+  code(constant.symbol, constant.key, constant.offset, constant.size);
+}
+
 void fields(auto& code, Manifest& manifest) {
   code(manifest.name, manifest.symbol, manifest.is_kernel, manifest.closure_size, manifest.arguments,
        manifest.pointer_offsets, manifest.features, manifest.required_group_size[0], manifest.required_group_size[1],
        manifest.required_group_size[2], manifest.required_sub_group_size, manifest.scratch_bytes_per_item,
-       manifest.private_arena_bytes, manifest.imports, manifest.traps);
+       manifest.private_arena_bytes, manifest.imports, manifest.traps, manifest.required_aspects,
+       manifest.hidden_offset, manifest.group_variable_bytes, manifest.specializations);
 }
 
 ByteRange range_of(ArgumentKind) { return {static_cast<std::uint8_t>(ArgumentKind::trap_record), "kind of argument"}; }
@@ -84,6 +89,9 @@ void check_closure_offsets(const Manifest& manifest) {
       damaged("a launch has no dimension " + std::to_string(argument.offset));
   }
   for (const std::uint32_t offset : manifest.pointer_offsets) check(offset, 8);
+  if (manifest.hidden_offset != 0) check(manifest.hidden_offset, 16);
+  if (manifest.is_kernel)
+    for (const Specialization& constant : manifest.specializations) check(constant.offset, constant.size);
 }
 
 } // namespace

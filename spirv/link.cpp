@@ -65,6 +65,10 @@ private:
 
 void merge_manifest(Manifest& kernel, const Manifest& function) {
   kernel.features |= function.features;
+  kernel.required_aspects |= function.required_aspects;
+  if (const std::uint32_t size = function.required_sub_group_size; size != 0 && size != kernel.required_sub_group_size)
+    fail(kernel, "the function " + describe(function) + " requires sub-groups of " + std::to_string(size) +
+                     "; give the kernel the same attribute");
   kernel.scratch_bytes_per_item = std::max(kernel.scratch_bytes_per_item, function.scratch_bytes_per_item);
   for (const Trap& trap : function.traps) {
     const auto known = std::ranges::find(kernel.traps, trap.code, &Trap::code);

@@ -53,6 +53,8 @@ enum class Feature : std::uint32_t {
   indirect_access = 1U << 6,
   /// Some such address is plainly one that was loaded from memory behind a `pointer` argument.
   stored_pointers = 1U << 7,
+  /// Leaves messages in its spoke::detail::launch_data.
+  prints = 1U << 8,
 };
 
 struct Trap {
@@ -60,6 +62,18 @@ struct Trap {
   std::string message;
 
   bool operator==(const Trap&) const = default;
+};
+
+/// A specialisation constant that the code reads.
+struct Specialization {
+  /// The linkage name of its specialization_id.
+  std::string symbol;
+  /// An external function finds the value by `key` in the launch's data. A kernel has it in its closure, at `offset`.
+  std::uint64_t key = 0;
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+
+  bool operator==(const Specialization&) const = default;
 };
 
 struct Manifest {
@@ -83,6 +97,14 @@ struct Manifest {
   /// Linkage names of the external functions that this code calls.
   std::vector<std::string> imports;
   std::vector<Trap> traps;
+  /// A bit for each sycl::aspect that an attribute asks for.
+  std::uint32_t required_aspects = 0;
+  /// Where the closure has its spoke::detail::hidden_captures; zero if it has none. They count in `closure_size`.
+  std::uint32_t hidden_offset = 0;
+  /// The local memory that a hierarchical kernel needs for its variables.
+  std::uint32_t group_variable_bytes = 0;
+  /// This code's own: linking does not merge them.
+  std::vector<Specialization> specializations;
 
   bool has(Feature feature) const { return (features & static_cast<std::uint32_t>(feature)) != 0; }
   void add(Feature feature) { features |= static_cast<std::uint32_t>(feature); }

@@ -100,9 +100,9 @@ struct Target {
   std::uint32_t extra_buffers = 0;
   /// One global pointer to those addresses and sizes stands in for them.
   bool address_table = false;
-  /// Every global extent of the launch, with its offset, is below 2^31.
+  /// Every global extent of the launch is below 2^31, and the launch has no offset.
   bool narrow_ids = false;
-  /// Compute global ids from group and local ids, for a driver that truncates its own. The launch has no offset.
+  /// Compute global ids from group and local ids, for a driver that truncates its own.
   bool compose_global_ids = false;
   /// The manifest's required_sub_group_size; zero for any. The caller checks that the device has it; all have 1.
   std::uint32_t sub_group_size = 0;

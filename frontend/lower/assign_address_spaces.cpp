@@ -189,9 +189,11 @@ private:
     for (const Use& use : old.args()) operands.push_back(operand_for(use));
     if (name == "external") {
       Value* frame = root_.is_kernel ? static_cast<Value*>(b_.getInt64(0)) : call_builtin(b_, "frame", b_.getInt64Ty());
-      operands.append({base_of(private_space), b_.CreateAdd(frame, b_.getInt64(arena_bytes_)), base_of(local_space),
-                       call_argument(b_, b_.getPtrTy(local_space), ArgumentKind::group_scratch),
-                       call_argument(b_, b_.getPtrTy(global_space), ArgumentKind::trap_record)});
+      operands.append(
+          {base_of(private_space), b_.CreateAdd(frame, b_.getInt64(arena_bytes_)), base_of(local_space),
+           call_argument(b_, b_.getPtrTy(local_space), ArgumentKind::group_scratch),
+           call_argument(b_, b_.getPtrTy(global_space), ArgumentKind::trap_record),
+           call_argument(b_, b_.getPtrTy(global_space), ArgumentKind::pointer, root_.closure.hidden_offset)});
     }
     CallInst* replacement = call_builtin(b_, name, is_pointer(&old) ? type_for(&old) : old.getType(), operands);
     if (name == "external") set_note(*replacement, note_of(old));

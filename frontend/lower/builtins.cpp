@@ -23,9 +23,15 @@ bool is_small_query(StringRef name) {
 
 bool is_pure(StringRef name) {
   return name.starts_with("ocl.") || name.starts_with("convert.") || is_small_query(name) ||
-         is_contained({"global_id", "group_id", "global_size", "group_count", "launch_range", "local_memory",
-                       "group_scratch", "argument", "constant_arena", "private_arena", "block", "frame"},
+         is_contained({"global_id", "global_offset", "group_id", "global_size", "group_count", "launch_range",
+                       "local_memory", "group_scratch", "argument", "constant_arena", "private_arena", "block", "frame",
+                       "launch_data", "group_variables"},
                       name);
+}
+
+// These must last until a pass takes them, but have no effect on the kernel's memory.
+bool is_marker(StringRef name) {
+  return name.starts_with("attribute.") || name.starts_with("specialization") || name == "prints";
 }
 
 void describe(Function& builtin, StringRef name) {
@@ -38,6 +44,11 @@ void describe(Function& builtin, StringRef name) {
     return;
   }
   builtin.setWillReturn();
+  if (is_marker(name)) {
+    builtin.addFnAttr(Attribute::NoMerge);
+    return builtin.setOnlyAccessesInaccessibleMemory();
+  }
+  if (name == "is_in_space") return builtin.setDoesNotAccessMemory();
   if (!is_pure(name)) {
     builtin.setConvergent();
     builtin.addFnAttr(Attribute::NoMerge);

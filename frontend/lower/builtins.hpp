@@ -6,6 +6,8 @@
 //   block (), frame ()        an external function's arguments, and where its share of the private arena starts
 //   private_arena ()          the private variables whose addresses are marked pointers
 //   constant_arena (tag)      the constants of a linked module
+//   attribute.NAME (...)      a kernel attribute of the function that it is in
+//   group_variables ()        the offset in local memory of a hierarchical kernel's variables
 //   trap (), refuse (), refuse_virtual ()
 //                             do not return; the note is the message
 #pragma once

@@ -13,6 +13,7 @@ namespace {
 
 constexpr StringLiteral started = "spoke.inlining";
 constexpr StringLiteral finished = "spoke.inlined";
+constexpr StringLiteral work_item_scope = "spoke.work_item_scope";
 constexpr unsigned instruction_limit = 500'000;
 constexpr unsigned depth_limit = 1000;
 // Each round resolves one more level of calls through constant function pointers.
@@ -28,11 +29,15 @@ void drop_no_alias_if_synchronised(Function& function) {
   }
 }
 
-std::vector<CallInst*> inlinable_calls(Function& function) {
+// Until a hierarchical kernel's variables have been sorted, they must not be mixed with those of its work-items.
+enum class Scopes : std::uint8_t { kept, inlined };
+
+std::vector<CallInst*> inlinable_calls(Function& function, Scopes scopes) {
   std::vector<CallInst*> calls = all_of_kind<CallInst>(function);
-  erase_if(calls, [](const CallInst* call) {
+  erase_if(calls, [&](const CallInst* call) {
     const Function* callee = call->getCalledFunction();
-    return !callee || callee->isDeclaration() || call->isNoInline();
+    return !callee || callee->isDeclaration() || call->isNoInline() ||
+           (scopes == Scopes::kept && callee->hasFnAttribute(work_item_scope) && callee->hasFnAttribute(finished));
   });
   return calls;
 }
@@ -43,10 +48,12 @@ void refuse_instead(CallInst& call, const Twine& why) {
   call.setIsNoInline();
 }
 
-void flatten(Function& function, Optimiser& optimiser, unsigned depth) {
+void flatten(Function& function, Optimiser& optimiser, unsigned depth, Scopes scopes = Scopes::kept) {
   function.addFnAttr(started);
+  if (any_of(function.front(), [](const Instruction& step) { return builtin_name(step) == "work_items.begin"; }))
+    function.addFnAttr(work_item_scope);
   unsigned size = function.getInstructionCount();
-  std::vector<CallInst*> calls = inlinable_calls(function);
+  std::vector<CallInst*> calls = inlinable_calls(function, scopes);
   unsigned round = 0;
   do {
     for (CallInst* call : calls) {
@@ -62,6 +69,7 @@ void flatten(Function& function, Optimiser& optimiser, unsigned depth) {
         call->setIsNoInline();
         continue;
       }
+      if (scopes == Scopes::kept && callee.hasFnAttribute(work_item_scope)) continue;
       size += callee.getInstructionCount();
       InlineFunctionInfo info;
       if (size > instruction_limit)
@@ -71,7 +79,7 @@ void flatten(Function& function, Optimiser& optimiser, unsigned depth) {
     }
     drop_no_alias_if_synchronised(function);
     optimiser.run(function, depth == 0 ? Optimiser::Effort::simplify : Optimiser::Effort::tidy);
-    calls = inlinable_calls(function);
+    calls = inlinable_calls(function, scopes);
   } while (!calls.empty() && ++round < round_limit);
   for (CallInst* call : calls) call->setIsNoInline();
   function.addFnAttr(finished);
@@ -80,5 +88,9 @@ void flatten(Function& function, Optimiser& optimiser, unsigned depth) {
 } // namespace
 
 void inline_calls(Function& function, Optimiser& optimiser) { flatten(function, optimiser, 0); }
+
+void inline_work_item_scopes(Function& function, Optimiser& optimiser) {
+  if (!inlinable_calls(function, Scopes::inlined).empty()) flatten(function, optimiser, 0, Scopes::inlined);
+}
 
 } // namespace spoke::lower

@@ -49,7 +49,7 @@ bool is_irreducible(Function& function) {
 
 } // namespace
 
-spirv::Image lower(const Root& root, Optimiser& optimiser, const DescribeLocation& describe) {
+spirv::Image lower(Root root, Optimiser& optimiser, const DescribeLocation& describe) {
   using Effort = Optimiser::Effort;
   spirv::Manifest manifest;
   GlobalVariable* constant_arena = nullptr;
@@ -60,10 +60,15 @@ spirv::Image lower(const Root& root, Optimiser& optimiser, const DescribeLocatio
   };
 
   step("inline_calls", [&](Function& f) { inline_calls(f, optimiser); });
+  step("lower_hierarchy", [&](Function& f) { lower_hierarchy(f, manifest, optimiser); });
+  step("take_attributes", [&](Function& f) { take_attributes(f, manifest); });
+  step("add_hidden_captures", [&](Function&) { add_hidden_captures(root, manifest); });
+  if (!manifest.specializations.empty()) run_llvm(Effort::simplify);
   step("refuse_unsupported", refuse_unsupported);
   step("resolve_builtins", [&](Function& f) { resolve_builtins(f, manifest); });
   // Early, so that the optimiser sees captures as values that no store can change.
   read_closure();
+  step("answer_space_queries", answer_space_queries);
   run_llvm(Effort::optimise);
   step("split_chosen_loads", split_chosen_loads);
 

@@ -17,8 +17,21 @@ class Optimiser;
 /// "file:line" in the user's code, or empty.
 using DescribeLocation = std::function<std::string(const llvm::DILocation*)>;
 
-/// Inlines every call that can be. Recursive calls are left for refuse_unsupported.
+/// Inlines every call that can be, except those of work-item scopes. Recursive calls are left for refuse_unsupported.
 void inline_calls(llvm::Function& function, Optimiser& optimiser);
+void inline_work_item_scopes(llvm::Function& function, Optimiser& optimiser);
+
+/// Inlines the work-item scopes, and makes the code around them in a hierarchical kernel seem to run once.
+void lower_hierarchy(llvm::Function& function, spirv::Manifest& manifest, Optimiser& optimiser);
+
+/// Takes kernel attributes, and the marks of code that prints.
+void take_attributes(llvm::Function& function, spirv::Manifest& manifest);
+
+/// Lengthens a kernel's closure by what the runtime adds to it, if the kernel needs any of that.
+void add_hidden_captures(Root& root, spirv::Manifest& manifest);
+
+/// Replaces the builtin is_in_space.
+void answer_space_queries(llvm::Function& function);
 
 /// Throws a Refusal for what a device cannot do, while instructions still have the user's lines.
 void refuse_unsupported(llvm::Function& function);

@@ -19,6 +19,8 @@ enum class WordKind : std::uint8_t { pointer, maybe_pointer };
 struct ClosureLayout {
   std::uint32_t size = 0;
   std::uint32_t alignment = 1;
+  /// Where its spoke::detail::hidden_captures are, if it has any.
+  std::uint32_t hidden_offset = 0;
   /// By offset, the aligned words that hold or may hold a pointer.
   std::map<std::uint32_t, WordKind> pointer_words;
 };

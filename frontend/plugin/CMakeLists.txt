@@ -1,4 +1,6 @@
-spoke_device_library(device_library SOURCES library/complex.cpp library/reals.cpp library/strings.cpp
+spoke_device_library(device_library SOURCES library/complex.cpp library/print.cpp library/reals.cpp library/strings.cpp
+  DEPENDS ${PROJECT_SOURCE_DIR}/runtime/include/spoke/detail/launch_data.hpp
+          ${PROJECT_SOURCE_DIR}/runtime/include/spoke/detail/messages.hpp
   FLAGS -Wno-return-type-c-linkage -D__SPOKE_PLUGIN__ -I${PROJECT_SOURCE_DIR}/runtime/include)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

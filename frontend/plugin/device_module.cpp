@@ -2,6 +2,7 @@
 #include "frontend/plugin/device_module.hpp"
 
 #include "frontend/lower/libm.hpp"
+#include "frontend/plugin/external_functions.hpp"
 #include "frontend/plugin/library/load_library.hpp"
 #include "frontend/plugin/prepare_for_device.hpp"
 
@@ -27,8 +28,8 @@ bool is_kept_for_loop(const Metadata* part) {
 
 } // namespace
 
-DeviceModule::DeviceModule(Module& host, Source& source, const ExternalFunctions& externals)
-    : source_(source), externals_(externals), module_("device", host.getContext()) {
+DeviceModule::DeviceModule(Module& host, Source& source, const Annotations& annotations)
+    : source_(source), annotations_(annotations), module_("device", host.getContext()) {
   module_.setDataLayout(host.getDataLayout());
   module_.setTargetTriple(Triple("spirv64-unknown-unknown"));
   lines_.createCompileUnit(DISourceLanguageName(dwarf::DW_LANG_C_plus_plus), lines_.createFile("device", ""), "", true,
@@ -82,6 +83,11 @@ void DeviceModule::require(Constant& constant) {
   }
 }
 
+Function* DeviceModule::find_in_library(StringRef name) {
+  if (!library_) library_ = load_library(module_.getContext());
+  return library_->getFunction(name);
+}
+
 // A mutable variable stays a declaration, so that the optimiser cannot mistake its first value for its only one.
 void DeviceModule::define_variable(GlobalVariable& copy, GlobalVariable& original) {
   const bool is_class_table = original.getName().starts_with("_ZT");
@@ -104,9 +110,11 @@ void DeviceModule::define_function(Function& copy, Function& original) {
     return;
   }
   if (original.isDeclaration()) {
-    if (externals_.contains(&original)) return build_import(copy, original.getName());
-    if (!library_) library_ = load_library(module_.getContext());
-    definition = library_->getFunction(original.getName());
+    if (annotations_.externals.contains(&original)) {
+      build_import(copy, original.getName());
+      return annotations_.mark_attributes(copy, original);
+    }
+    definition = find_in_library(original.getName());
     if (!definition || definition->isDeclaration() || definition->getFunctionType() != original.getFunctionType())
       return;
   }
@@ -114,10 +122,13 @@ void DeviceModule::define_function(Function& copy, Function& original) {
   copy_lines(copy, *definition);
   copy.setConvergent();
   // The names of builtins and the texts of assertions are constants that the preparation reads.
-  prepare_for_device(copy, source_, [&](GlobalVariable& text) {
+  const auto define_text = [&](GlobalVariable& text) {
     if (auto* from = cast_or_null<GlobalVariable>(undefined_.lookup(&text)); from && undefined_.erase(&text))
       define_variable(text, *from);
-  });
+  };
+  annotations_.mark_attributes(copy, original);
+  prepare_for_device(copy, source_, define_text,
+                     [&](StringRef name) { return cast<Function>(materialize(find_in_library(name))); });
   for (Instruction& instruction : instructions(copy))
     for (Value* operand : instruction.operands())
       if (auto* constant = dyn_cast<Constant>(operand)) require(*constant);

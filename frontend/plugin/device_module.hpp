@@ -1,7 +1,7 @@
 // A module of the functions and constants that kernels reach, copied from the host's on demand.
 #pragma once
 
-#include "frontend/plugin/external_functions.hpp"
+#include "frontend/plugin/annotations.hpp"
 #include "frontend/plugin/source.hpp"
 
 #include <llvm/IR/DIBuilder.h>
@@ -11,7 +11,7 @@ namespace spoke::plugin {
 
 class DeviceModule final : llvm::ValueMaterializer {
 public:
-  DeviceModule(llvm::Module& host, Source& source, const ExternalFunctions& externals);
+  DeviceModule(llvm::Module& host, Source& source, const Annotations& annotations);
 
   llvm::Module& module() { return module_; }
 
@@ -22,13 +22,14 @@ private:
   llvm::Value* materialize(llvm::Value* value) override;
   llvm::GlobalValue* declare(llvm::GlobalValue& original);
   void require(llvm::Constant& constant);
+  llvm::Function* find_in_library(llvm::StringRef name);
   void define_variable(llvm::GlobalVariable& copy, llvm::GlobalVariable& original);
   void define_function(llvm::Function& copy, llvm::Function& original);
   void copy_body(llvm::Function& copy, const llvm::Function& original);
   void copy_lines(llvm::Function& copy, const llvm::Function& original);
 
   Source& source_;
-  const ExternalFunctions& externals_;
+  const Annotations& annotations_;
   std::unique_ptr<llvm::Module> library_;
   llvm::Module module_;
   llvm::DIBuilder lines_{module_};

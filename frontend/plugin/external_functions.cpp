@@ -2,9 +2,6 @@
 #include "frontend/plugin/external_functions.hpp"
 
 #include "frontend/lower/builtins.hpp"
-#include "frontend/plugin/header_symbols.hpp"
-
-#include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
 
@@ -19,19 +16,6 @@ StructType* block_type(const Function& function) {
 }
 
 } // namespace
-
-ExternalFunctions find_external_functions(Module& host) {
-  ExternalFunctions found;
-  const GlobalVariable* annotations = host.getNamedGlobal("llvm.global.annotations");
-  if (!annotations || !annotations->hasInitializer()) return found;
-  for (const Value* operand : annotations->getInitializer()->operands()) {
-    const auto* entry = cast<Constant>(operand);
-    auto* function = dyn_cast<Function>(entry->getOperand(0)->stripPointerCastsAndAliases());
-    if (StringRef text; function && getConstantStringInfo(entry->getOperand(1), text) && text == external_annotation)
-      found.insert(function);
-  }
-  return found;
-}
 
 Function& build_export(Function& function) {
   LLVMContext& context = function.getContext();

@@ -1,15 +1,9 @@
 // SYCL_EXTERNAL. All arguments and the result travel in one block, so every such function has the same signature.
 #pragma once
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Module.h>
 
 namespace spoke::plugin {
-
-using ExternalFunctions = llvm::SetVector<llvm::Function*>;
-
-/// Those that the module defines or declares.
-ExternalFunctions find_external_functions(llvm::Module& host);
 
 /// A new function that takes a block, and calls `function` with what is in it.
 llvm::Function& build_export(llvm::Function& function);

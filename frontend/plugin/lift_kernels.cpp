@@ -36,11 +36,11 @@ std::string symbol_for(StringRef name) {
 
 class Lifter {
 public:
-  Lifter(Module& host, Source& source, const ExternalFunctions& externals)
-      : host_(host), source_(source), reporter_(source), device_(host, source, externals),
+  Lifter(Module& host, Source& source, const Annotations& annotations)
+      : host_(host), source_(source), reporter_(source), device_(host, source, annotations),
         optimiser_(device_.module()) {}
 
-  Constant* lift_kernel(Function* entry) {
+  Constant* lift_kernel(Function* entry, Constant* name) {
     StringRef section = entry ? entry->getSection() : "";
     std::size_t index = 0;
     if (!section.consume_front(kernel_section_prefix) || section.getAsInteger(10, index) ||
@@ -54,7 +54,7 @@ public:
     function.addDereferenceableParamAttr(0, kernel.closure.size);
     function.addParamAttr(0, Attribute::getWithAlignment(host_.getContext(), Align(kernel.closure.alignment)));
     const auto image = compile({&function, kernel.name, symbol_for(kernel.name), true, kernel.closure}, kernel.place);
-    return image ? embed_kernel(host_, *image) : nullptr;
+    return image ? embed_kernel(host_, *image, name) : nullptr;
   }
 
   void lift_external(Function& external) {
@@ -85,18 +85,23 @@ private:
 };
 
 void lift_device_code(Module& host, Source& source) {
-  const ExternalFunctions externals = find_external_functions(host);
+  const Annotations annotations(host);
   const std::vector<CallBase*> launches = calls_to(host.getFunction(launch_marker));
-  if (launches.empty() && externals.empty()) return;
+  if (launches.empty() && annotations.externals.empty()) return;
 
-  Lifter lifter(host, source, externals);
+  Lifter lifter(host, source, annotations);
   // The list of uses is newest first, and errors should come in the file's order.
   DenseMap<Value*, Constant*> records;
+  std::vector<Constant*> listed;
   for (CallBase* launch : reverse(launches)) {
     Value* entry = launch->getArgOperand(0)->stripPointerCasts();
-    if (!records.contains(entry)) records[entry] = lifter.lift_kernel(dyn_cast<Function>(entry));
+    if (records.contains(entry)) continue;
+    auto* name = cast<Constant>(launch->getArgOperand(1));
+    records[entry] = lifter.lift_kernel(dyn_cast<Function>(entry), name);
+    if (records[entry] && !name->isNullValue()) listed.push_back(records[entry]);
   }
-  for (Function* external : externals)
+  if (!listed.empty()) embed_kernel_list(host, listed);
+  for (Function* external : annotations.externals)
     if (!external->isDeclaration() && !external->isDiscardableIfUnused()) lifter.lift_external(*external);
 
   for (CallBase* launch : launches) {

@@ -1,7 +1,9 @@
 // The plugin's entry: looks at the AST before Clang generates code, and at the IR before Clang optimises it.
 #include "frontend/plugin/clang_source.hpp"
+#include "frontend/plugin/kernel_attributes.hpp"
 #include "frontend/plugin/lift_kernels.hpp"
 
+#include <clang/AST/ASTMutationListener.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Lex/Preprocessor.h>
@@ -40,11 +42,13 @@ private:
   std::shared_ptr<Compilation> compilation_;
 };
 
-class KernelFinder : public SemaConsumer {
+class KernelFinder : public SemaConsumer, ASTMutationListener {
 public:
   explicit KernelFinder(std::shared_ptr<Compilation> compilation) : compilation_(std::move(compilation)) {}
 
   void InitializeSema(Sema& sema) override { sema_ = &sema; }
+  ASTMutationListener* GetASTMutationListener() override { return this; }
+  void CompletedTagDefinition(const TagDecl* tag) override { adopt_lambda_attributes(*tag); }
 
   void HandleTranslationUnit(ASTContext& context) override {
     if (sema_ && !context.getDiagnostics().hasErrorOccurred())
@@ -100,16 +104,6 @@ private:
   const Preprocessor& preprocessor_;
 };
 
-// Clang would ignore the attribute with a warning, and a kernel that counts on the size would then be wrong.
-void refuse_required_sub_group_size(Preprocessor& preprocessor) {
-  IdentifierInfo* attribute = preprocessor.getIdentifierInfo("reqd_sub_group_size");
-  attribute->setIsPoisoned();
-  preprocessor.SetPoisonReason(
-      attribute, preprocessor.getDiagnostics().getCustomDiagID(
-                     DiagnosticsEngine::Error,
-                     "Spoke does not support the kernel attribute %0 yet; ask the sub_group for its size instead"));
-}
-
 class SpokeAction : public PluginASTAction {
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef) override {
@@ -125,7 +119,7 @@ protected:
       });
     });
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<DeviceOnlyWarning>(compiler.getPreprocessor()));
-    refuse_required_sub_group_size(compiler.getPreprocessor());
+    watch_for_kernel_attributes(compiler.getPreprocessor());
     return std::make_unique<KernelFinder>(compilation);
   }
 

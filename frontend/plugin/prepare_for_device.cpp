@@ -55,7 +55,8 @@ void end_with(Instruction& position, StringRef builtin, const std::string& note)
 
 class CallRewriter {
 public:
-  CallRewriter(Source& source, DefineText define_text) : source_(source), define_text_(define_text) {}
+  CallRewriter(Source& source, DefineText define_text, FindInLibrary library)
+      : source_(source), define_text_(define_text), library_(library) {}
 
   void rewrite(CallInst& call) {
     const auto* callee = dyn_cast<Function>(call.getCalledOperand());
@@ -68,6 +69,8 @@ public:
       resolve_builtin(call);
     else if (name == "__assert_fail")
       end_with(call, "trap", "assertion '" + text_of(call.getArgOperand(0)) + "' failed");
+    else if (callee->isVarArg() && (name == "printf" || name == "__printf_chk"))
+      rewrite_printf(call);
     else if (is_library_failure(name))
       end_with(call, "trap", "reached " + demangle(name).substr(0, demangle(name).find('(')));
     else if (name == "__cxa_allocate_exception" || name == "__cxa_rethrow")
@@ -84,6 +87,11 @@ private:
     if (auto* variable = dyn_cast<GlobalVariable>(pointer->stripPointerCasts())) define_text_(*variable);
     StringRef text;
     return getConstantStringInfo(pointer, text) ? text.str() : "";
+  }
+
+  void rewrite_printf(CallInst& call) {
+    if (!expand_printf(call, library_))
+      end_with(call, "refuse", "passes printf something other than an integer, a float, a double or a pointer");
   }
 
   void rewrite_throw(CallInst& call) {
@@ -105,11 +113,12 @@ private:
 
   Source& source_;
   DefineText define_text_;
+  FindInLibrary library_;
 };
 
 } // namespace
 
-void prepare_for_device(Function& function, Source& source, DefineText define_text) {
+void prepare_for_device(Function& function, Source& source, DefineText define_text, FindInLibrary library) {
   // First, as the addresses of its labels were not copied and the jump would look dead.
   for (Instruction* jump : lower::all_of_kind(function))
     if (isa<IndirectBrInst, CallBrInst>(jump)) end_with(*jump, "refuse", "uses a computed goto; use a switch");
@@ -120,7 +129,7 @@ void prepare_for_device(Function& function, Source& source, DefineText define_te
       lower::replace_and_erase(*call, ConstantInt::getTrue(call->getType()));
   removeUnreachableBlocks(function);
 
-  CallRewriter rewriter(source, define_text);
+  CallRewriter rewriter(source, define_text, library);
   for (CallInst* call : lower::all_of_kind<CallInst>(function)) rewriter.rewrite(*call);
   removeUnreachableBlocks(function);
 

@@ -70,7 +70,8 @@ std::string describe_features(const spirv::Manifest& manifest) {
                                       {Feature::barriers, "barriers"},
                                       {Feature::sub_groups, "sub-groups"},
                                       {Feature::indirect_access, "indirect-access"},
-                                      {Feature::stored_pointers, "stored-pointers"}})
+                                      {Feature::stored_pointers, "stored-pointers"},
+                                      {Feature::prints, "prints"}})
     if (manifest.has(feature)) text.append(text.empty() ? "" : " ").append(name);
   return text.empty() ? "none" : text;
 }
@@ -85,6 +86,10 @@ void print_summary(const Image& image) {
   if (const auto& group = manifest.required_group_size; group[0] != 0)
     std::cout << "  work-group   " << core::describe_extents({group[0], group[1], group[2]}, 3) << '\n';
   if (manifest.required_sub_group_size != 0) std::cout << "  sub-group    " << manifest.required_sub_group_size << '\n';
+  if (manifest.group_variable_bytes != 0)
+    std::cout << "  group data   " << core::describe_bytes(manifest.group_variable_bytes) << '\n';
+  for (const spirv::Specialization& constant : manifest.specializations)
+    std::cout << "  specialised  " << printable(constant.symbol) << '\n';
   for (const std::string& import : manifest.imports) std::cout << "  calls        " << printable(import) << '\n';
   for (const spirv::Trap& trap : manifest.traps) std::cout << "  may stop     " << printable(trap.message) << '\n';
 }

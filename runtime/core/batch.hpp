@@ -22,6 +22,7 @@ struct LaunchStep {
   std::pmr::vector<std::uint32_t> hidden_pointers;
   /// See can_use_borrowed_memory().
   bool can_borrow;
+  Extents offset;
 };
 
 struct FillStep {

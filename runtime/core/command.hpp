@@ -30,6 +30,8 @@ struct Launch {
   /// launch_range. A kernel that never reads launch_range is not rounded up.
   bool has_groups = false;
   std::size_t local_bytes = 0;
+  /// Of the global ids. Only with `has_groups`.
+  Extents offset{0, 0, 0};
 };
 
 /// Where a copy or fill starts, and how its rows lie.

@@ -15,6 +15,10 @@ struct DefaultContexts {
   std::map<const Platform*, std::shared_ptr<Context>> by_platform;
 };
 
+[[noreturn]] void refuse(const Device& device) {
+  throw Error(ErrorKind::invalid, "the device '" + device.capabilities().name + "' is not in the given context");
+}
+
 } // namespace
 
 Context::Context(std::vector<Device*> devices) : devices_(std::move(devices)) {
@@ -29,8 +33,13 @@ Context::Context(std::vector<Device*> devices) : devices_(std::move(devices)) {
 bool Context::contains(const Device& device) const { return std::ranges::find(devices_, &device) != devices_.end(); }
 
 void Context::require(const Device& device) const {
-  if (!contains(device))
-    throw Error(ErrorKind::invalid, "the device '" + device.capabilities().name + "' is not in the given context");
+  if (!contains(device)) refuse(device);
+}
+
+Device& Context::member(const Device& original) const {
+  const auto found = std::ranges::find(devices_, &original, [](const Device* twin) { return &twin->original(); });
+  if (found == devices_.end()) refuse(original);
+  return **found;
 }
 
 const std::shared_ptr<Context>& default_context(const Platform& platform) {

@@ -8,7 +8,7 @@
 
 namespace spoke::core {
 
-/// Only an identity, and cheap: all contexts of a platform share one driver context.
+/// Only an identity, and cheap: all contexts of a platform share one driver context, unless it is adopted.
 class Context {
 public:
   /// Throws ErrorKind::invalid if `devices` is empty or spans platforms.
@@ -19,6 +19,9 @@ public:
   bool contains(const Device& device) const;
   /// Throws ErrorKind::invalid unless it contains the device.
   void require(const Device& device) const;
+  /// Its own twin of a device that devices() lists, which is that device unless the context is adopted. Throws
+  /// likewise.
+  Device& member(const Device& original) const;
 
 private:
   std::vector<Device*> devices_;

@@ -29,7 +29,13 @@ class Device final : public DeviceModel {
 public:
   Device(Platform& platform, opencl::Device& driver, Route route, unsigned index)
       : platform_(platform), driver_(driver), route_(route), index_(index) {}
+  /// The same device in a driver context that the program made itself.
+  Device(Device& original, opencl::Device& driver)
+      : platform_(original.platform_), driver_(driver), route_(original.route_), index_(original.index_),
+        original_(&original) {}
 
+  /// The one that devices() lists.
+  Device& original() const { return *original_; }
   Platform& platform() const { return platform_; }
   const Capabilities& capabilities() const override;
   Route route() const override { return route_; }
@@ -54,6 +60,7 @@ private:
   opencl::Device& driver_;
   Route route_;
   unsigned index_;
+  Device* original_ = this;
   std::atomic<bool> is_open_{false}, is_passed_over_{false};
   /// -1 until it is known. Every launch of PTX asks.
   mutable std::atomic<int> has_warps_{-1};

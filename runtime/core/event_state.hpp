@@ -10,6 +10,7 @@
 
 namespace spoke::core {
 
+class Device;
 class Queue;
 class Stream;
 
@@ -24,6 +25,8 @@ struct Event {
   std::atomic<Stage> stage{Stage::held};
   /// Null for the runtime's own work.
   std::weak_ptr<Queue> queue;
+  /// That of its queue, which may be gone.
+  Device* device = nullptr;
   bool profiled = false;
   /// Only for a copy of a buffer's bytes that the runtime added. Its failure goes here, and not to a queue.
   std::shared_ptr<Loss> loss;

@@ -2,6 +2,7 @@
 #include "runtime/core/foreign_module.hpp"
 
 #include "runtime/core/immortal.hpp"
+#include "runtime/opencl/interop.hpp"
 #include "spirv/binary.hpp"
 #include "spirv/edit/remove_dead_code.hpp"
 #include "spirv/image.hpp"
@@ -30,6 +31,8 @@ template <class Make> ForeignModule& remembered(const std::string& key, Make mak
   if (module == nullptr) module = make().release();
   return *module;
 }
+
+std::string key_of(const void* object) { return std::to_string(reinterpret_cast<std::uintptr_t>(object)) + ' '; }
 
 ForeignParameter describe(const opencl::ParameterInfo& given) {
   static const std::map<std::string_view, std::uint32_t> sizes{{"char", 1},  {"short", 2}, {"half", 2},  {"int", 4},
@@ -81,7 +84,7 @@ bool makes_pointers(const spirv::Module& module) {
 } // namespace
 
 ForeignModule& ForeignModule::from_source(Device& device, const std::string& text, const std::string& options) {
-  return remembered(std::to_string(device.index()) + ' ' + spirv::hash_text(text).hex() + options, [&] {
+  return remembered(key_of(&device) + spirv::hash_text(text).hex() + options, [&] {
     auto module = std::make_unique<ForeignModule>();
     const auto program = opencl::Program::from_source(device.driver(), text, options + " -cl-kernel-arg-info");
     module->whole_.program = program;
@@ -91,6 +94,15 @@ ForeignModule& ForeignModule::from_source(Device& device, const std::string& tex
       for (const opencl::ParameterInfo& parameter : opencl::Kernel(program, name).parameters())
         parameters.push_back(describe(parameter));
     }
+    return module;
+  });
+}
+
+ForeignModule& ForeignModule::from_program(Device& device, _cl_program* program) {
+  return remembered(key_of(&device) + key_of(program), [&] {
+    auto module = std::make_unique<ForeignModule>();
+    module->whole_.program.emplace(device.driver(), opencl::share(program));
+    module->may_follow_pointers_ = device.capabilities().pointer_memory != opencl::PointerMemory::buffers;
     return module;
   });
 }

@@ -25,6 +25,8 @@ public:
   /// These throw ErrorKind::build, with the driver's log or the validator's.
   static ForeignModule& from_source(Device& device, const std::string& text, const std::string& options);
   static ForeignModule& from_spirv(std::span<const std::byte> binary);
+  /// A program that is built already, which is held for good. Its kernels() are not known.
+  static ForeignModule& from_program(Device& device, _cl_program* program);
 
   const std::map<std::string, std::vector<ForeignParameter>>& kernels() const { return kernels_; }
 

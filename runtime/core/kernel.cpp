@@ -3,7 +3,6 @@
 
 #include "runtime/core/disk_cache.hpp"
 #include "runtime/core/host_addresses.hpp"
-#include "runtime/core/kernel_info.hpp"
 #include "runtime/core/trace.hpp"
 #include "runtime/core/translate.hpp"
 #include "runtime/opencl/command_queue.hpp"
@@ -41,6 +40,23 @@ spirv::LinkedKernel link(const device_code& kernel) {
   std::vector<spirv::Image> images;
   for (const device_code* part : with_imports(kernel)) images.push_back(spirv::decode_image(image_of(*part)));
   return spirv::link(images.front(), std::span(images).subspan(1));
+}
+
+std::vector<SpecializationUse> find_specializations(const device_code& kernel) {
+  std::vector<SpecializationUse> uses;
+  for (const device_code* part : with_imports(kernel)) {
+    const spirv::Manifest manifest = spirv::peek_manifest(image_of(*part));
+    for (std::size_t i = 0; i < manifest.specializations.size(); ++i)
+      uses.push_back({part->specializations[i], manifest.specializations[i], part != &kernel});
+  }
+  return uses;
+}
+
+BuiltKernel& usual_variant(device_code& code, const Device& device) {
+  const bool on_buffers = device.capabilities().pointer_memory == opencl::PointerMemory::buffers;
+  KernelCode& kernel = KernelCode::of(code);
+  const spirv::AddressUse address_use = on_buffers ? kernel.address_use() : spirv::AddressUse::none;
+  return kernel.built_for(device, {.pointer_offsets = on_buffers, .address_use = address_use});
 }
 
 std::string options_for(const Device& device, Variant variant) {
@@ -113,6 +129,7 @@ KernelCode::KernelCode(const device_code& code) : code_(code) {
     spirv::LinkedKernel linked = link(code);
     manifest_ = std::move(linked.manifest);
     address_use_ = spirv::address_use_of(linked.module);
+    if (manifest_.hidden_offset != 0) specializations_ = find_specializations(code);
   } catch (const spirv::Error& error) {
     throw Error(ErrorKind::build, std::string("cannot load a kernel: ") + error.what());
   }
@@ -209,11 +226,17 @@ bool is_compatible(device_code& code, const Device& device) {
   return missing_feature(manifest_of(code), device).empty();
 }
 
+const std::vector<SpecializationUse>& specializations_of(device_code& code) {
+  return KernelCode::of(code).specializations();
+}
+
+DriverKernel driver_kernel(device_code& code, Device& device) {
+  const opencl::Kernel& kernel = usual_variant(code, device).driver;
+  return {kernel.program().handle(), kernel.handle()};
+}
+
 KernelLimits limits_of(device_code& code, Device& device) {
-  const bool on_buffers = device.capabilities().pointer_memory == opencl::PointerMemory::buffers;
-  KernelCode& kernel = KernelCode::of(code);
-  const spirv::AddressUse address_use = on_buffers ? kernel.address_use() : spirv::AddressUse::none;
-  BuiltKernel& built = kernel.built_for(device, {.pointer_offsets = on_buffers, .address_use = address_use});
+  BuiltKernel& built = usual_variant(code, device);
   const std::size_t local_bytes = device.capabilities().local_bytes;
   const std::lock_guard lock(built.mutex);
   return {built.limits.max_size, built.driver.preferred_group_multiple(), built.driver.private_bytes(),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/core/device.hpp"
+#include "runtime/core/kernel_info.hpp"
 #include "runtime/core/raw_memory.hpp"
 #include "runtime/core/translate.hpp"
 #include "runtime/core/work_group.hpp"
@@ -61,6 +62,7 @@ public:
   KernelCode(const detail::device_code& record, spirv::Manifest manifest, ForeignCode code);
 
   const spirv::Manifest& manifest() const { return manifest_; }
+  const std::vector<SpecializationUse>& specializations() const { return specializations_; }
   const std::optional<ForeignCode>& foreign() const { return foreign_; }
   /// Whether the kernel checks its id against the launch's range, by dimension.
   const std::array<bool, 3>& checks_range() const { return checks_range_; }
@@ -79,6 +81,7 @@ private:
 
   const detail::device_code& code_;
   spirv::Manifest manifest_;
+  std::vector<SpecializationUse> specializations_;
   std::optional<ForeignCode> foreign_;
   std::array<bool, 3> checks_range_{};
   spirv::AddressUse address_use_{};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/core/device.hpp"
+#include "runtime/opencl/handles.hpp"
 #include "spirv/manifest.hpp"
 
 #include <spoke/detail/device_code.hpp>
@@ -16,13 +17,29 @@ struct KernelLimits {
   std::size_t free_local_bytes = 0;
 };
 
+struct SpecializationUse {
+  /// The address of its specialization_id.
+  const void* id;
+  spirv::Specialization constant;
+  bool is_external;
+};
+
+struct DriverKernel {
+  _cl_program* program;
+  _cl_kernel* kernel;
+};
+
 /// The manifest, after linking. It needs no device.
 const spirv::Manifest& manifest_of(detail::device_code& code);
+
+/// The kernel's own, and those of the external functions that it reaches.
+const std::vector<SpecializationUse>& specializations_of(detail::device_code& code);
 
 /// Whether the device has all the features that the kernel needs.
 bool is_compatible(detail::device_code& code, const Device& device);
 
-/// Builds the kernel if need be, and throws what a launch would.
+/// These two build the kernel if need be, and throw what a launch would.
 KernelLimits limits_of(detail::device_code& code, Device& device);
+DriverKernel driver_kernel(detail::device_code& code, Device& device);
 
 } // namespace spoke::core

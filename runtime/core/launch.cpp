@@ -25,7 +25,7 @@ using spirv::ArgumentKind;
 
 bool has_narrow_ids(const Launch& launch, const Device& device) {
   const std::size_t rounding = launch.has_groups ? 0 : device.capabilities().max_group_size;
-  return std::ranges::max(launch.global) < (std::size_t{1} << 31) - rounding;
+  return launch.offset == Extents{} && std::ranges::max(launch.global) < (std::size_t{1} << 31) - rounding;
 }
 
 /// Plain buffers have no interior pointers, and a GPU's driver may take no pointer to what it did not allocate.
@@ -129,7 +129,10 @@ LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> req
     refuse(ErrorKind::nd_range, code,
            "this driver runs at most " + std::to_string(kernel.max_groups) +
                " work-groups at once; use larger ones or several launches");
-  if (std::ranges::max(global) > UINT32_MAX && opencl::quirks::aborts_on_wide_ranges(device.capabilities()))
+  if (std::ranges::max(launch.offset) > PTRDIFF_MAX - std::ranges::max(global))
+    refuse(ErrorKind::nd_range, code, "its offset reaches 2^63; was it negative?");
+  if (std::ranges::max(global) + std::ranges::max(launch.offset) > UINT32_MAX &&
+      opencl::quirks::aborts_on_wide_ranges(device.capabilities()))
     refuse(ErrorKind::nd_range, code, "this driver takes only extents below 2^32; use several launches");
 
   LaunchStep step{&kernel,
@@ -140,7 +143,8 @@ LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> req
                   local,
                   launch.local_bytes,
                   std::move(hidden_pointers),
-                  can_borrow};
+                  can_borrow,
+                  launch.offset};
   std::ranges::copy(launch.closure, step.closure.begin());
   check_local_memory(step);
   return step;
@@ -233,7 +237,7 @@ void enqueue_launch(const LaunchStep& step, Stream& stream) {
   }
   if (host_addresses) index = host_addresses->set_arguments(kernel, index);
   if (step.kernel->constant_data) kernel.set_pointer(index, step.kernel->constant_data.get());
-  stream.driver().launch(kernel, step.dimensions, step.global, step.local);
+  stream.driver().launch(kernel, step.dimensions, step.global, step.local, step.offset);
 }
 
 } // namespace spoke::core

@@ -13,9 +13,10 @@
 namespace spoke::core {
 namespace {
 
-Stream& stream_for(const Context& context, Device& device, bool profiling) {
+Stream& stream_for(const Context& context, Device& device, const Queue::Options& options) {
   context.require(device);
-  return Stream::lease(device, profiling);
+  return options.adopted != nullptr ? Stream::adopt(device, options.profiling, options.adopted)
+                                    : Stream::lease(device, options.profiling);
 }
 
 bool all_precede(std::span<const EventPtr> events, const Stream& stream) {
@@ -28,9 +29,11 @@ bool is_for_host(const Submission& submission) { return submission.on_host || su
 
 Queue::Queue(std::shared_ptr<Context> context, Device& device, Options options)
     : context_(std::move(context)), device_(device), options_(std::move(options)),
-      stream_(stream_for(*context_, device, options_.profiling)) {}
+      stream_(stream_for(*context_, device, options_)) {}
 
-Queue::~Queue() { stream_.give_back(); }
+Queue::~Queue() {
+  if (options_.adopted == nullptr) stream_.give_back();
+}
 
 EventPtr Queue::submit(Submission&& submission) {
   // Holds all that a usual submission needs, so that only its event is allocated.
@@ -43,6 +46,7 @@ EventPtr Queue::submit(Submission&& submission) {
 
   auto event = std::make_shared<Event>();
   event->queue = weak_from_this();
+  event->device = &device_;
   event->profiled = options_.profiling;
   if (event->profiled) event->times.submitted = host_time();
 
@@ -111,6 +115,7 @@ std::vector<EventPtr> Queue::still_held() {
 void Queue::wait() {
   for (const EventPtr& event : still_held()) await(*event);
   if (const EventPtr tail = stream_.tail()) stream_.wait(*tail);
+  if (is_shared_) finish_driver_queue();
   return_migrants();
   release_all_finished();
   for (std::exception_ptr& error : stream_.take_errors()) add_error(std::move(error));
@@ -142,6 +147,13 @@ void Queue::report_last_errors() {
 }
 
 Temporary Queue::temporary(std::size_t bytes) { return stream_.temporaries().take(bytes); }
+
+_cl_command_queue* Queue::share_driver_queue() {
+  is_shared_ = true;
+  return stream_.driver().handle();
+}
+
+void Queue::finish_driver_queue() { stream_.driver().finish(); }
 
 void Queue::add_error(std::exception_ptr error) {
   const std::lock_guard lock(errors_mutex_);

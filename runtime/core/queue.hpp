@@ -3,7 +3,9 @@
 
 #include "runtime/core/command.hpp"
 #include "runtime/core/context.hpp"
+#include "runtime/opencl/handles.hpp"
 
+#include <atomic>
 #include <exception>
 #include <functional>
 #include <memory>
@@ -23,6 +25,8 @@ public:
     bool profiling = false;
     /// Called by report_errors(), with no lock held, and never with an empty list. The runtime's own are core::Error.
     std::function<void(std::vector<std::exception_ptr>)> on_errors;
+    /// An in-order queue of the device's driver context to work in, which is held for good; or null.
+    _cl_command_queue* adopted = nullptr;
   };
 
   /// Throws ErrorKind::invalid if the device is not in the context.
@@ -54,6 +58,10 @@ public:
   /// It is pooled, so asking on every submission is cheap. Throws ErrorKind::memory_allocation.
   Temporary temporary(std::size_t bytes);
 
+  /// From now on wait() also waits for what the program puts there itself.
+  _cl_command_queue* share_driver_queue();
+  void finish_driver_queue();
+
   /// Records an asynchronous error.
   void add_error(std::exception_ptr error);
 
@@ -66,6 +74,7 @@ private:
   Device& device_;
   Options options_;
   Stream& stream_;
+  std::atomic<bool> is_shared_{options_.adopted != nullptr};
 
   std::mutex submit_mutex_;
   /// Submissions that did not go straight to the stream, and may not have finished.

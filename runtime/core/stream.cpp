@@ -7,6 +7,7 @@
 #include "runtime/core/trace.hpp"
 #include "runtime/core/transfer.hpp"
 #include "runtime/opencl/device.hpp"
+#include "runtime/opencl/interop.hpp"
 #include "runtime/opencl/quirks.hpp"
 
 #include <algorithm>
@@ -32,12 +33,13 @@ void record_losses(const Batch& batch, const Event& event, const std::exception_
 
 } // namespace
 
-Stream::Stream(Device& device, bool profiling)
+Stream::Stream(Device& device, bool profiling, _cl_command_queue* adopted)
     : device_(device), profiling_(profiling),
       always_record_(profiling || opencl::quirks::is_faster_with_events(device.capabilities())),
       migrates_(device.capabilities().migrates_memory()),
       times_on_host_(profiling && opencl::quirks::invents_profiling_times(device.capabilities())), temporaries_(device),
-      traps_(device), driver_(device.driver(), profiling) {
+      traps_(device), driver_(adopted != nullptr ? opencl::CommandQueue(device.driver(), opencl::share(adopted))
+                                                 : opencl::CommandQueue(device.driver(), profiling)) {
   if (!profiling || times_on_host_) return;
   // A command is stamped as it is queued. Of several tries, the quickest says best when that was.
   std::uint64_t quickest = UINT64_MAX;

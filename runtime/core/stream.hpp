@@ -17,6 +17,8 @@ public:
   /// For one queue at a time; it may be one that an earlier queue gave back.
   static Stream& lease(Device& device, bool profiling);
   void give_back();
+  /// Over a queue that the program made itself; the same for each call, and never given back.
+  static Stream& adopt(Device& device, bool profiling, _cl_command_queue* handle);
   /// For the runtime's own transfers.
   static Stream& of_runtime(Device& device);
   /// The last event of each stream that is not known to have finished.
@@ -55,7 +57,8 @@ public:
   std::vector<std::exception_ptr> take_errors();
 
 private:
-  Stream(Device& device, bool profiling);
+  static Stream& create(Device& device, bool profiling, _cl_command_queue* adopted);
+  Stream(Device& device, bool profiling, _cl_command_queue* adopted);
   _cl_event* driver_event(Event& event);
   bool should_record(const Batch& batch);
   void enqueue(const Batch& batch, std::span<_cl_event* const> others);

@@ -18,6 +18,7 @@ struct Pool {
   std::vector<Stream*> all;
   std::map<std::pair<const Device*, bool>, std::vector<Stream*>> spare;
   std::map<const Device*, Stream*> of_runtime;
+  std::map<const _cl_command_queue*, Stream*> adopted;
 };
 
 bool is_idle(Stream& stream) {
@@ -38,7 +39,20 @@ Stream& Stream::lease(Device& device, bool profiling) {
     stream.take_errors();
     return stream;
   }
-  Stream& stream = *pool.all.emplace_back(new Stream(device, profiling));
+  return create(device, profiling, nullptr);
+}
+
+Stream& Stream::adopt(Device& device, bool profiling, _cl_command_queue* handle) {
+  auto& pool = immortal<Pool>();
+  const std::lock_guard lock(pool.mutex);
+  Stream*& stream = pool.adopted[handle];
+  if (stream == nullptr) stream = &create(device, profiling, handle);
+  return *stream;
+}
+
+/// The pool is locked.
+Stream& Stream::create(Device& device, bool profiling, _cl_command_queue* adopted) {
+  Stream& stream = *immortal<Pool>().all.emplace_back(new Stream(device, profiling, adopted));
   finish_work_at_exit();
   if (opencl::quirks::ends_with_main_thread(device.capabilities())) shut_down_with_main_thread();
   return stream;

@@ -57,6 +57,9 @@ CommandQueue::CommandQueue(Device& device, bool profiling) : device_(device), me
   check(status, "clCreateCommandQueue");
 }
 
+CommandQueue::CommandQueue(Device& device, Handle<_cl_command_queue> adopted)
+    : device_(device), memory_(device.memory()), handle_(std::move(adopted)) {}
+
 CommandQueue::Recording CommandQueue::stop_recording() {
   recording_ = false;
   return std::exchange(recorded_, {});
@@ -72,9 +75,10 @@ template <class Enqueue> void CommandQueue::enqueue(Enqueue enqueue_with_event) 
 }
 
 void CommandQueue::launch(const Kernel& kernel, unsigned dimensions, const std::array<std::size_t, 3>& global,
-                          const std::array<std::size_t, 3>& local) {
+                          const std::array<std::size_t, 3>& local, const std::array<std::size_t, 3>& offset) {
+  const std::size_t* start = offset == std::array<std::size_t, 3>{} ? nullptr : offset.data();
   enqueue([&](cl_event* event) {
-    check(clEnqueueNDRangeKernel(handle_.get(), kernel.handle(), dimensions, nullptr, global.data(), local.data(), 0,
+    check(clEnqueueNDRangeKernel(handle_.get(), kernel.handle(), dimensions, start, global.data(), local.data(), 0,
                                  nullptr, event),
           "clEnqueueNDRangeKernel");
   });

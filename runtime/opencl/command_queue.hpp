@@ -31,12 +31,15 @@ std::uint64_t queued_time(_cl_event* event);
 class CommandQueue {
 public:
   CommandQueue(Device& device, bool profiling);
+  CommandQueue(Device& device, Handle<_cl_command_queue> adopted);
   CommandQueue(const CommandQueue&) = delete;
   CommandQueue& operator=(const CommandQueue&) = delete;
   /// Waits, since after a failure its commands may still use memory that is about to go.
   ~CommandQueue() { drain(); }
 
   Device& device() const { return device_; }
+
+  _cl_command_queue* handle() const { return handle_.get(); }
 
   struct Recording {
     /// Null unless there was more than one command.
@@ -50,7 +53,7 @@ public:
   Recording stop_recording();
 
   void launch(const Kernel& kernel, unsigned dimensions, const std::array<std::size_t, 3>& global,
-              const std::array<std::size_t, 3>& local);
+              const std::array<std::size_t, 3>& local, const std::array<std::size_t, 3>& offset = {});
   void copy(void* to, const void* from, std::size_t bytes);
   /// With the limits of Memory::fill().
   void fill(void* to, std::span<const std::byte> pattern, std::size_t bytes);

@@ -32,8 +32,10 @@ Capabilities read_capabilities(_cl_device_id* device, const PlatformDescription&
 
 class Context {
 public:
-  Context(_cl_platform_id* platform, std::vector<_cl_device_id*> devices)
-      : platform_(platform), devices_(std::move(devices)) {}
+  Context(_cl_platform_id* platform, std::vector<_cl_device_id*> devices, Handle<_cl_context> adopted = nullptr)
+      : platform_(platform), devices_(std::move(devices)), handle_(std::move(adopted)) {}
+
+  _cl_platform_id* platform() const { return platform_; }
 
   /// Made on first use, since that takes as long as starting a small program.
   /// If the driver refuses it, the devices that are refused on their own too are left out.

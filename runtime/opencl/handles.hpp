@@ -1,16 +1,9 @@
 // Owning pointers to driver objects, usable without OpenCL's headers.
 #pragma once
 
-#include <memory>
+#include <spoke/detail/opencl_handles.hpp>
 
-struct _cl_platform_id;
-struct _cl_device_id;
-struct _cl_context;
-struct _cl_command_queue;
-struct _cl_mem;
-struct _cl_event;
-struct _cl_program;
-struct _cl_kernel;
+#include <memory>
 
 namespace spoke::opencl {
 

@@ -27,7 +27,10 @@ public:
   static Program from_source(Device& device, const std::string& text, const std::string& options);
   static Program from_spirv(Device& device, std::span<const std::uint32_t> words, const std::string& options);
   static Program from_binary(Device& device, std::span<const unsigned char> binary, const std::string& options);
+  /// One that is built already.
+  Program(Device& device, Handle<_cl_program> adopted) : device_(&device), handle_(std::move(adopted)) {}
 
+  _cl_program* handle() const { return handle_.get(); }
   /// Empty if the driver gives none.
   std::vector<unsigned char> binary() const;
   std::vector<std::string> kernel_names() const;

@@ -1,9 +1,9 @@
-// Grants accessors their part of a buffer or of local memory.
+// Grants accessors their part of a buffer or of local memory, and streams their channel.
 #include "runtime/sycl/accessor_state.hpp"
 #include "runtime/sycl/command_group.hpp"
 #include "runtime/sycl/errors.hpp"
 
-#include <optional>
+#include <sycl/stream.hpp>
 
 namespace spoke::detail {
 namespace {
@@ -73,6 +73,8 @@ device_grant request_device_access(const access_request& request, sycl::target t
   state->requirement.token = unique_word(core::token_tag);
   state->storage = buffer_of(request).storage;
   state->element_size = request.element_size;
+  state->buffer_offset = buffer_of(request).offset;
+  state->buffer_bytes = buffer_of(request).bytes;
   state->device_origin = target == sycl::target::host_task ? 0 : buffer_of(request).offset;
   if (group) group_of(*group).require(*state);
   const std::uint64_t token = state->requirement.token;
@@ -93,6 +95,10 @@ local_grant request_local_memory(sycl::handler& group, const extents3& range, st
   const std::uint64_t identity = unique_word(local_tag);
   group_of(group).note_local_accessor(identity);
   return {offset, identity};
+}
+
+stream_grant request_stream(sycl::handler& group, std::size_t characters) {
+  return {group_of(group).kernel_setting().add_stream(characters), unique_word(0)};
 }
 
 } // namespace spoke::detail

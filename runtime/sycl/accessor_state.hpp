@@ -14,6 +14,8 @@ struct AccessorState final : shared_object, accessor_record {
   core::Requirement requirement;
   Box box;
   std::size_t element_size = 0;
+  /// Of its buffer or sub-buffer, within the storage.
+  std::size_t buffer_offset = 0, buffer_bytes = 0;
   /// Where its sub-buffer starts, if a kernel may use it; else zero.
   std::size_t device_origin = 0;
 };

@@ -3,6 +3,8 @@
 #include "runtime/sycl/device_state.hpp"
 #include "runtime/sycl/errors.hpp"
 #include "runtime/sycl/event_state.hpp"
+#include "runtime/sycl/interop_scope.hpp"
+#include "runtime/sycl/launch_data.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -19,9 +21,13 @@ struct BoundHostTask {
       void* old = first.load();
       if (old != addresses[i]) first.compare_exchange_strong(old, addresses[i]);
     }
-    work->run();
+    InteropScope scope(*queue, accessors);
+    work->run(internals::make<sycl::interop_handle>(&scope));
+    scope.finish();
   }
 
+  /// The graph keeps it while the task runs.
+  core::Queue* queue;
   std::unique_ptr<host_work> work;
   std::vector<accessor_handle> accessors;
 };
@@ -41,7 +47,8 @@ core::Launch to_command(const kernel_launch& launch) {
           .dimensions = shape.dimensions,
           .global = std::to_array(shape.global),
           .local = std::to_array(shape.local),
-          .has_groups = shape.has_groups};
+          .has_groups = shape.has_groups,
+          .offset = std::to_array(shape.offset)};
 }
 
 CommandGroup::CommandGroup(QueueState& queue)
@@ -138,12 +145,47 @@ void* CommandGroup::temporary(std::size_t bytes) {
 core::HostTask CommandGroup::take_host_task() {
   if (!host_task_) return {};
   auto task = std::make_shared<BoundHostTask>();
+  task->queue = queue_.core.get();
   task->work = std::move(host_task_);
   task->accessors.assign(accessors_.begin(), accessors_.end());
   return [task = std::move(task)](std::span<void* const> addresses) { task->run(addresses); };
 }
 
+void CommandGroup::add_hidden_captures(core::Launch& launch, const spirv::Manifest& manifest) {
+  auto* const closure = static_cast<std::byte*>(kept_bytes_.allocate(manifest.closure_size));
+  std::memset(closure, 0, manifest.closure_size);
+  std::memcpy(closure, launch.closure.data(), std::min<std::size_t>(launch.closure.size(), manifest.hidden_offset));
+  launch.closure = {closure, manifest.closure_size};
+
+  const Specializations& values = kernel_setting_.values();
+  for (const core::SpecializationUse& use : core::specializations_of(*launch.code))
+    if (!use.is_external) std::memcpy(closure + use.constant.offset, values.value_of(use.id), use.constant.size);
+
+  hidden_captures hidden{};
+  if (manifest.group_variable_bytes != 0) hidden.group_variables = reserve_local(manifest.group_variable_bytes, 128);
+  if (LaunchData::is_needed(*launch.code)) {
+    const auto data = std::make_shared<LaunchData>(*launch.code, values, kernel_setting_.characters(), *queue_.core);
+    hidden.data = data->address();
+    launch_data_.push_back(data);
+    keep_until_done(data);
+  }
+  std::memcpy(closure + manifest.hidden_offset, &hidden, sizeof hidden);
+}
+
+/// Constants and bundles may be set after the action, so this waits for the end of the group.
+void CommandGroup::complete_launches() {
+  for (core::Command& command : commands_) {
+    auto* const launch = std::get_if<core::Launch>(&command);
+    if (launch == nullptr) continue;
+    kernel_setting_.check(*launch->code, queue_.core->device());
+    if (const spirv::Manifest& manifest = core::manifest_of(*launch->code); manifest.hidden_offset != 0)
+      add_hidden_captures(*launch, manifest);
+  }
+  for (const auto& data : launch_data_) commands_.insert(commands_.begin(), data->upload());
+}
+
 sycl::event CommandGroup::submit() {
+  translating(&queue_.context, [&] { complete_launches(); });
   for (core::Command& command : commands_)
     if (auto* const launch = std::get_if<core::Launch>(&command); launch != nullptr && launch->local_bytes == 0)
       launch->local_bytes = local_bytes_;
@@ -161,6 +203,10 @@ sycl::event CommandGroup::submit() {
                                 .keep_alive = view(owners_)});
   });
   if (ptx_.print) event = queue_.core->submit({.host_task = std::move(ptx_.print), .dependencies = {&event, 1}});
+  for (const auto& data : launch_data_)
+    if (data->has_messages())
+      event = queue_.core->submit(
+          {.host_task = [data](std::span<void* const>) { data->print(); }, .dependencies = {&event, 1}});
   return wrap(std::move(event), view(dependencies_));
 }
 

@@ -3,6 +3,7 @@
 
 #include "runtime/core/ptx_launch.hpp"
 #include "runtime/sycl/accessor_state.hpp"
+#include "runtime/sycl/kernel_setting.hpp"
 #include "runtime/sycl/queue_state.hpp"
 
 #include <boost/container/small_vector.hpp>
@@ -10,6 +11,8 @@
 #include <memory_resource>
 
 namespace spoke::detail {
+
+class LaunchData;
 
 /// The result views the launch's closure.
 core::Launch to_command(const kernel_launch& launch);
@@ -44,6 +47,8 @@ public:
   bool holds_local_accessor(std::span<const std::byte> closure) const;
   void* temporary(std::size_t bytes);
 
+  KernelSetting& kernel_setting() { return kernel_setting_; }
+
   sycl::event submit();
 
 private:
@@ -51,6 +56,8 @@ private:
 
   void check_usable_here(const AccessorState& accessor, const Storage& storage) const;
   core::HostTask take_host_task();
+  void complete_launches();
+  void add_hidden_captures(core::Launch& launch, const spirv::Manifest& manifest);
 
   QueueState& queue_;
   sycl::handler handler_;
@@ -58,6 +65,8 @@ private:
   List<core::Command, 2> commands_;
   std::unique_ptr<host_work> host_task_;
   core::PtxWork ptx_;
+  KernelSetting kernel_setting_;
+  List<std::shared_ptr<const LaunchData>, 1> launch_data_;
   bool on_host_ = false;
   List<core::EventPtr, 4> dependencies_;
 

@@ -2,6 +2,7 @@
 #include "runtime/sycl/device_state.hpp"
 #include "runtime/sycl/errors.hpp"
 
+#include <sycl/kernel_id.hpp>
 #include <sycl/platform.hpp>
 
 namespace sycl::info::device {
@@ -127,6 +128,7 @@ ANSWER(is_linker_available, can.has_linker)
 ANSWER(execution_capabilities, {execution_capability::exec_kernel})
 ANSWER(queue_profiling, subject.has(aspect::queue_profiling))
 ANSWER(built_in_kernels, {})
+ANSWER(built_in_kernel_ids, {})
 ANSWER(platform, subject.get_platform())
 ANSWER(name, can.name)
 ANSWER(vendor, can.vendor)

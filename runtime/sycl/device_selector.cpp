@@ -20,7 +20,7 @@ core::Device* best_device(callback<int, const sycl::device&> score, const sycl::
       best_score = points;
     }
   }
-  if (best) return best;
+  if (best) return &best->original();
   if (among) {
     for (core::Device* outsider : core::devices())
       if (score(wrap(*outsider)) >= 0)

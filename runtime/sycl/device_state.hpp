@@ -12,7 +12,7 @@ namespace spoke::detail {
 
 inline core::Device& core_of(const sycl::device& device) { return *internals::state(device); }
 inline const core::Capabilities& capabilities_of(const sycl::device& device) { return core_of(device).capabilities(); }
-inline sycl::device wrap(core::Device& device) { return internals::make<sycl::device>(&device); }
+inline sycl::device wrap(core::Device& device) { return internals::make<sycl::device>(&device.original()); }
 
 /// Leaves out those that do not open.
 std::vector<sycl::device> wrap(const std::vector<core::Device*>& devices,

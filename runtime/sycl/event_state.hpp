@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/core/event.hpp"
+#include "runtime/opencl/handles.hpp"
 #include "runtime/sycl/shared_object.hpp"
 
 #include <sycl/event.hpp>
@@ -16,6 +17,8 @@ struct EventState final : shared_object {
   core::EventPtr core;
   /// Weak, or the last event of a long chain would keep all the others.
   std::vector<std::weak_ptr<core::Event>> waits_for;
+  /// Those that make_event was given.
+  std::vector<opencl::Handle<_cl_event>> adopted;
 };
 
 inline const core::EventPtr& core_of(const sycl::event& event) {

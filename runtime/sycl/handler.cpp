@@ -3,6 +3,8 @@
 #include "runtime/sycl/command_group.hpp"
 #include "runtime/sycl/errors.hpp"
 
+#include <sycl/kernel_bundle.hpp>
+
 namespace spoke::detail {
 namespace {
 
@@ -49,6 +51,20 @@ void add_launch(CommandGroup& group, const kernel_launch& launch) {
   core::Launch command = to_command(launch);
   command.closure = group.keep(command.closure);
   group.add(command);
+}
+
+/// For a hierarchical kernel that leaves it open: one vector on a CPU, and one wavefront or two warps on a GPU.
+void choose_group(kernel_launch& launch, const QueueState& queue) {
+  translating(&queue.context, [&] {
+    core::Device& device = queue.core->device();
+    const auto& required = core::manifest_of(*launch.code).required_group_size;
+    const std::size_t usual = device.capabilities().type == core::DeviceType::cpu ? 16 : 64;
+    if (required[0] != 0)
+      std::ranges::copy(required, launch.shape.local);
+    else
+      launch.shape.local[0] = std::min(usual, core::limits_of(*launch.code, device).max_group_size);
+  });
+  launch.shape.has_groups = true;
 }
 
 } // namespace
@@ -108,6 +124,25 @@ void handler::launch(const kernel_launch& kernel) {
                                 "Local memory needs work-groups: launch the kernel over an nd_range.");
   add_launch(state_, kernel);
 }
+
+void handler::launch_groups(kernel_launch kernel) {
+  launch_shape& shape = kernel.shape;
+  if (!shape.has_groups) choose_group(kernel, state_.queue());
+  for (unsigned d = 0; d < shape.dimensions; ++d)
+    if (__builtin_mul_overflow(shape.global[d], std::max<std::size_t>(shape.local[d], 1), &shape.global[d]))
+      shape.global[d] = SIZE_MAX;
+  launch(kernel);
+}
+
+void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle) {
+  state_.kernel_setting().use_bundle(internals::state(bundle), state_.queue().context);
+}
+
+void handler::set_constant(const void* id, const void* value, std::size_t bytes) {
+  state_.kernel_setting().set_constant(id, value, bytes);
+}
+
+const void* handler::constant(const void* id) const { return state_.kernel_setting().constant(id); }
 
 void handler::adopt_host_task(host_work* work) {
   std::unique_ptr<host_work> owned(work);

@@ -1,10 +1,14 @@
-// Checks the arguments of a module's kernel, and adds its launch to a command group.
+// Checks the arguments of a module's kernel or of one from make_kernel, and adds its launch to a command group.
 #include "runtime/core/ptx_launch.hpp"
+#include "runtime/opencl/interop.hpp"
+#include "runtime/sycl/bundle_state.hpp"
 #include "runtime/sycl/command_group.hpp"
 #include "runtime/sycl/errors.hpp"
 #include "runtime/sycl/module_state.hpp"
 
 #include <spoke/module.hpp>
+
+#include <algorithm>
 
 namespace spoke {
 
@@ -59,6 +63,8 @@ void copy_bytes(std::byte* to, const kernel_argument& argument) {
 
 void launch_ptx(CommandGroup& group, const ModuleState& module, const std::string& name, const launch_shape& shape,
                 Arguments arguments) {
+  if (std::ranges::max(shape.offset) != 0)
+    fail(sycl::errc::nd_range, "Kernel '" + name + "' is in PTX, so its nd_range cannot have an offset.");
   if (!shape.has_groups)
     fail(sycl::errc::nd_range,
          "Kernel '" + name + "' is in PTX, so launch it over an nd_range, whose work-groups are its blocks.");
@@ -90,8 +96,8 @@ void launch_ptx(CommandGroup& group, const ModuleState& module, const std::strin
 }
 
 void launch_foreign(CommandGroup& group, core::ForeignModule& module, const std::string& name,
-                    const launch_shape& shape, Arguments arguments) {
-  const std::vector<core::ForeignParameter>& parameters = module.kernels().at(name);
+                    const std::vector<core::ForeignParameter>& parameters, const launch_shape& shape,
+                    Arguments arguments) {
   check_count(name, arguments.size(), parameters.size());
   std::vector<spirv::Argument> layout;
   std::vector<std::byte> closure;
@@ -130,7 +136,46 @@ void kernel::add_to(sycl::handler& handler, const launch_shape& shape,
   if (module.ptx != nullptr)
     launch_ptx(group, module, name_, shape, arguments);
   else
-    launch_foreign(group, *module.foreign, name_, shape, arguments);
+    launch_foreign(group, *module.foreign, name_, module.foreign->kernels().at(name_), shape, arguments);
 }
 
 } // namespace spoke
+
+namespace sycl {
+
+using namespace spoke::detail;
+
+void handler::set_argument(int index, const kernel_argument& argument) {
+  if (argument.accessor != nullptr) {
+    AccessorState& accessor = state_of(*argument.accessor);
+    if (accessor.requirement.begin != accessor.buffer_offset)
+      fail(errc::feature_not_supported,
+           "Argument " + std::to_string(index) +
+               " is an accessor with an offset. Pass a sub-buffer's, or the whole buffer's.");
+    state_.require(accessor);
+  }
+  state_.kernel_setting().set_argument(index, argument);
+}
+
+void handler::launch_foreign(const kernel& foreign, const launch_shape& shape) {
+  begin_action("a kernel");
+  const KernelState& state = state_of(foreign);
+  if (!state.native)
+    fail(errc::feature_not_supported, "Only a kernel from make_kernel is launched by its kernel object. Launch a C++ "
+                                      "kernel by its function object, after use_kernel_bundle.");
+  const QueueState& queue = state_.queue();
+  if (foreign.get_context() != queue.context)
+    fail(errc::invalid, "The kernel is of another context than the queue. Give make_kernel the queue's.");
+  const std::vector<kernel_argument> arguments = state_.kernel_setting().arguments();
+  translating(&queue.context, [&] {
+    const spoke::opencl::KernelDescription native = spoke::opencl::describe(state.native.get());
+    // The driver knows the parameters only if it was asked to keep them, so it is left to check their sizes.
+    std::vector<spoke::core::ForeignParameter> parameters(native.parameters);
+    for (std::size_t i = 0; i < std::min(parameters.size(), arguments.size()); ++i)
+      parameters[i].kind = spoke::kind_of(arguments[i]);
+    spoke::launch_foreign(state_, spoke::core::ForeignModule::from_program(queue.core->device(), native.program),
+                          native.name, parameters, shape, arguments);
+  });
+}
+
+} // namespace sycl

@@ -27,7 +27,7 @@ std::exception_ptr translated(const std::exception_ptr& error, const sycl::conte
 }
 
 core::Queue::Options options_for(const sycl::context& context, const sycl::async_handler& on_errors,
-                                 const sycl::property_list& properties) {
+                                 const sycl::property_list& properties, _cl_command_queue* adopted) {
   const auto deliver =
       [context, handler = on_errors ? on_errors : state_of(context).on_errors](std::vector<std::exception_ptr> errors) {
         for (std::exception_ptr& error : errors) error = translated(error, context);
@@ -36,7 +36,8 @@ core::Queue::Options options_for(const sycl::context& context, const sycl::async
       };
   return {.in_order = properties.has_property<sycl::property::queue::in_order>(),
           .profiling = properties.has_property<sycl::property::queue::enable_profiling>(),
-          .on_errors = deliver};
+          .on_errors = deliver,
+          .adopted = adopted};
 }
 
 /// Submits the group that `describe` fills in.
@@ -56,9 +57,10 @@ sycl::event shortcut(const sycl::queue& queue, event_span after, void (sycl::han
 } // namespace
 
 QueueState::QueueState(sycl::context owner, core::Device& device, const sycl::async_handler& on_errors,
-                       sycl::property_list given)
+                       sycl::property_list given, _cl_command_queue* adopted)
     : context(std::move(owner)), properties(std::move(given)), core(translating(&context, [&] {
-        return std::make_shared<core::Queue>(core_of(context), device, options_for(context, on_errors, properties));
+        return std::make_shared<core::Queue>(core_of(context), core_of(context)->member(device),
+                                             options_for(context, on_errors, properties, adopted));
       })) {}
 
 QueueState::~QueueState() {

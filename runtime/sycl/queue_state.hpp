@@ -9,8 +9,8 @@
 namespace spoke::detail {
 
 struct QueueState final : shared_object {
-  QueueState(sycl::context owner, core::Device& device, const sycl::async_handler& on_errors,
-             sycl::property_list given);
+  QueueState(sycl::context owner, core::Device& device, const sycl::async_handler& on_errors, sycl::property_list given,
+             _cl_command_queue* adopted = nullptr);
   /// Reports the asynchronous errors that nobody asked for, so that none passes in silence.
   ~QueueState() override;
 

@@ -24,8 +24,10 @@ void* allocate_in(const usm_request& request, core::Device* device, const sycl::
   if (__builtin_mul_overflow(request.count, request.size, &bytes)) return nullptr;
   if (request.alignment != 0 && !std::has_single_bit(request.alignment)) return nullptr;
   return translating(&context, [&] {
-    return core::allocate(core_of(context), kind == core::MemoryKind::host ? nullptr : device, kind, bytes,
-                          std::max(request.alignment, request.least_alignment));
+    return core::allocate(core_of(context),
+                          kind == core::MemoryKind::host || !device ? nullptr
+                                                                    : &core_of(context)->member(device->original()),
+                          kind, bytes, std::max(request.alignment, request.least_alignment));
   });
 }
 

@@ -24,7 +24,8 @@ void compose_global_ids(Module& module, const Target& target) {
       };
       const Id first =
           rewriter.emit(Op::OpIMul, u64, {read(spv::BuiltIn::WorkgroupId), read(spv::BuiltIn::WorkgroupSize)});
-      lanes.emplace_back(rewriter.emit(Op::OpIAdd, u64, {first, read(spv::BuiltIn::LocalInvocationId)}));
+      const Id own = rewriter.emit(Op::OpIAdd, u64, {first, read(spv::BuiltIn::LocalInvocationId)});
+      lanes.emplace_back(rewriter.emit(Op::OpIAdd, u64, {own, read(spv::BuiltIn::GlobalOffset)}));
     }
     rewriter.emit(Op::OpCompositeConstruct, instruction.type, lanes, instruction.result);
     return true;

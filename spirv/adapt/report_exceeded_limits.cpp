@@ -56,7 +56,7 @@ void check_depth(Module& module, Function& kernel, const std::set<Id>& deep, Id 
     const Id offset = first_of(rewriter, spv::BuiltIn::GlobalOffset);
     Block& report = rewriter.add_block();
     Block& rest = rewriter.add_block();
-    rewriter.branch(rewriter.emit(OpINotEqual, module.bool_type(), {offset, module.u64(0)}), report.label, rest.label);
+    rewriter.branch(rewriter.emit(OpSLessThan, module.bool_type(), {offset, module.u64(0)}), report.label, rest.label);
     rewriter.move_to(report);
     rewriter.emit_void(OpStore, {record, module.u32(deep_branch_trap)});
     rewriter.branch(rest.label);

@@ -116,7 +116,8 @@ private:
     const Id size = module_.int_type(64);
     const Id offsets =
         builder_.emit(OpLoad, module_.vector_type(size, 3), {module_.builtin_variable(spv::BuiltIn::GlobalOffset)});
-    const Id zero = builder_.emit(OpCompositeExtract, size, {offsets, 0U});
+    const Id offset = builder_.emit(OpCompositeExtract, size, {offsets, 0U});
+    const Id zero = builder_.emit(OpShiftRightLogical, size, {offset, module_.u64(63)});
     for (const auto& [value, place] : places_) {
       const Id type = stored_type(types_.of(value));
       const Id array = add_local_variable(module_, function_, module_.array_type(type, 2));

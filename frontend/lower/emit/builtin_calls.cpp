@@ -13,17 +13,12 @@ namespace {
 using spirv::ArgumentKind;
 
 const std::map<StringRef, spv::BuiltIn> queries{
-    {"global_id", spv::BuiltIn::GlobalInvocationId},
-    {"local_id", spv::BuiltIn::LocalInvocationId},
-    {"group_id", spv::BuiltIn::WorkgroupId},
-    {"global_size", spv::BuiltIn::GlobalSize},
-    {"local_size", spv::BuiltIn::WorkgroupSize},
-    {"group_count", spv::BuiltIn::NumWorkgroups},
-    {"sub_group.id", spv::BuiltIn::SubgroupId},
-    {"sub_group.count", spv::BuiltIn::NumSubgroups},
-    {"sub_group.local_id", spv::BuiltIn::SubgroupLocalInvocationId},
-    {"sub_group.size", spv::BuiltIn::SubgroupSize},
-    {"sub_group.max_size", spv::BuiltIn::SubgroupMaxSize},
+    {"global_id", spv::BuiltIn::GlobalInvocationId}, {"global_offset", spv::BuiltIn::GlobalOffset},
+    {"local_id", spv::BuiltIn::LocalInvocationId},   {"group_id", spv::BuiltIn::WorkgroupId},
+    {"global_size", spv::BuiltIn::GlobalSize},       {"local_size", spv::BuiltIn::WorkgroupSize},
+    {"group_count", spv::BuiltIn::NumWorkgroups},    {"sub_group.id", spv::BuiltIn::SubgroupId},
+    {"sub_group.count", spv::BuiltIn::NumSubgroups}, {"sub_group.local_id", spv::BuiltIn::SubgroupLocalInvocationId},
+    {"sub_group.size", spv::BuiltIn::SubgroupSize},  {"sub_group.max_size", spv::BuiltIn::SubgroupMaxSize},
 };
 
 const std::map<StringRef, Op> conversions{
@@ -42,6 +37,7 @@ ExternalParameter external_parameter_for(ArgumentKind kind, const CallInst& call
   if (kind == ArgumentKind::local_memory) return local_memory_parameter;
   if (kind == ArgumentKind::group_scratch) return scratch_parameter;
   if (kind == ArgumentKind::trap_record) return trap_parameter;
+  if (kind == ArgumentKind::pointer) return launch_data_parameter;
   throw InternalError("an external function reads a kernel's argument", call);
 }
 

@@ -81,7 +81,8 @@ std::vector<Id> Emitter::external_parameter_types() {
           module_.int_type(64),
           pointer_type(local_space, byte),
           pointer_type(local_space, byte),
-          pointer_type(global_space, Type::getInt32Ty(source_.getContext()))};
+          pointer_type(global_space, Type::getInt32Ty(source_.getContext())),
+          pointer_type(global_space, byte)};
 }
 
 void Emitter::declare_external() {

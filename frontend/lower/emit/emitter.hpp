@@ -85,6 +85,7 @@ enum ExternalParameter : std::uint8_t {
   local_memory_parameter,
   scratch_parameter,
   trap_parameter,
+  launch_data_parameter,
 };
 
 } // namespace spoke::lower

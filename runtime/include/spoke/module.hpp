@@ -1,7 +1,7 @@
 // Kernels in PTX, OpenCL C or SPIR-V, launched on the same queues and memory as SYCL's own.
 #pragma once
 
-#include <sycl/local_accessor.hpp>
+#include <spoke/detail/kernel_argument.hpp>
 #include <sycl/queue.hpp>
 
 #include <initializer_list>
@@ -10,51 +10,6 @@
 #include <vector>
 
 namespace spoke {
-
-/// An argument for a local pointer. After a PTX kernel's own arguments, it gives the dynamic shared memory.
-struct local_memory {
-  std::size_t bytes;
-};
-
-namespace detail {
-
-/// Only views its bytes.
-struct kernel_argument {
-  enum kind_of : unsigned char { integer, real, other_value, pointer, local };
-  kind_of kind;
-  const void* bytes;
-  std::size_t size;
-  /// A pointer's own value, so that it need not be kept elsewhere.
-  const void* address = nullptr;
-  accessor_record* accessor = nullptr;
-};
-
-template <class T> kernel_argument to_argument(const T& value) {
-  static_assert(sycl::is_device_copyable_v<T>, "a kernel's argument must be device copyable");
-  if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>) {
-    return {kernel_argument::pointer, nullptr, sizeof(void*),
-            const_cast<const void*>(static_cast<const volatile void*>(value))};
-  } else {
-    constexpr auto kind = std::is_integral_v<T>         ? kernel_argument::integer
-                          : std::is_floating_point_v<T> ? kernel_argument::real
-                                                        : kernel_argument::other_value;
-    return {kind, __builtin_addressof(value), sizeof value};
-  }
-}
-
-inline kernel_argument to_argument(local_memory memory) { return {kernel_argument::local, nullptr, memory.bytes}; }
-
-template <class T, int D> kernel_argument to_argument(const sycl::local_accessor<T, D>& memory) {
-  return to_argument(local_memory{memory.byte_size()});
-}
-
-template <class T, int D, sycl::access_mode Mode, sycl::access::placeholder P>
-kernel_argument to_argument(const sycl::accessor<T, D, Mode, sycl::target::device, P>& given) {
-  const auto& window = internals::state(given);
-  return {kernel_argument::pointer, nullptr, sizeof(void*), window.address, window.handle.get()};
-}
-
-} // namespace detail
 
 /// One kernel of a module, which it keeps alive.
 class SPOKE_API kernel {

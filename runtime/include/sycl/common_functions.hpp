@@ -27,6 +27,11 @@ template <class T> constexpr T magnitude(T x) {
     return x;
 }
 
+/// A half has a plain overload, or argument-dependent lookup would take a program's own clamp<half>(x, 0, 1) from it.
+template <class First, class... Rest> inline constexpr bool starts_with_half = is_half<First>;
+template <std::size_t Count, class... A>
+using clamped_t = std::enable_if_t<!starts_with_half<A..., void>, numeric_t<Count, A...>>;
+
 template <class T> T smooth(T t) { return t * t * (3 - 2 * t); }
 
 } // namespace spoke::detail
@@ -36,7 +41,8 @@ namespace sycl {
 SPOKE_ELEMENTWISE(numeric_t, 1, abs, spoke::detail::magnitude(x))
 SPOKE_ELEMENTWISE(numeric_t, 2, min, y < x ? y : x)
 SPOKE_ELEMENTWISE(numeric_t, 2, max, x < y ? y : x)
-SPOKE_ELEMENTWISE(numeric_t, 3, clamp, spoke::detail::clamp(x, y, z))
+SPOKE_ELEMENTWISE(clamped_t, 3, clamp, spoke::detail::clamp(x, y, z))
+inline half clamp(half x, half low, half high) { return spoke::detail::clamp<float>(x, low, high); }
 
 // More specialised than std::min and the like, which an unqualified call would otherwise choose.
 #define SPOKE_BEFORE_STD(Array, Size)                                                                                  \

@@ -3,6 +3,7 @@
 
 #include <spoke/detail/work_item.hpp>
 #include <sycl/device_event.hpp>
+#include <sycl/h_item.hpp>
 #include <sycl/memory_model.hpp>
 #include <sycl/multi_ptr.hpp>
 
@@ -33,6 +34,14 @@ public:
   std::size_t get_local_linear_range() const { return get_local_range().size(); }
   bool leader() const { return get_local_linear_id() == 0; }
 
+  template <class Function> void parallel_for_work_item(Function function) const {
+    spoke::detail::on_each_work_item<true>(
+        [&] { function(spoke::detail::factory::make<h_item<Dimensions>>(get_local_id(), get_local_range())); });
+  }
+  template <class Function> void parallel_for_work_item(range_type logical_range, Function function) const {
+    spoke::detail::on_each_work_item<true>([&] { spoke::detail::for_own_points<0>({}, logical_range, function); });
+  }
+
   // The names of SYCL 1.2.1.
   id_type get_id() const { return get_group_id(); }
   std::size_t get_id(int dimension) const { return get_group_id(dimension); }
@@ -60,20 +69,24 @@ public:
     spoke::detail::factory::make<device_event>().wait();
   }
 
-  // A work-item can only ever hold its own group.
-  friend bool operator==(const group&, const group&) { return true; }
-  friend bool operator!=(const group&, const group&) { return false; }
+  friend bool operator==(const group& a, const group& b) { return a.id_ == b.id_; }
+  friend bool operator!=(const group& a, const group& b) { return a.id_ != b.id_; }
 
 private:
   friend struct spoke::detail::factory;
-  group() = default;
+  group() : id_(get_group_id()) {}
 
   template <class T>
   device_event copy(T* to, std::size_t to_stride, const T* from, std::size_t from_stride, std::size_t count) const {
-    for (std::size_t i = get_local_linear_id(); i < count; i += get_local_linear_range())
-      to[i * to_stride] = from[i * from_stride];
+    spoke::detail::on_each_work_item<false>([&] {
+      for (std::size_t i = get_local_linear_id(); i < count; i += get_local_linear_range())
+        to[i * to_stride] = from[i * from_stride];
+    });
     return spoke::detail::factory::make<device_event>();
   }
+
+  /// Only for comparisons: the queries ask the device, which tells the optimiser more.
+  id_type id_;
 };
 
 template <class T> struct is_group : std::false_type {};

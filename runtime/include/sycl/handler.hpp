@@ -1,10 +1,13 @@
 // The handler of a command group: it gathers one action, with the buffers and events that it needs.
 #pragma once
 
+#include <spoke/detail/kernel_argument.hpp>
 #include <spoke/detail/reduction_hook.hpp>
 #include <sycl/accessor.hpp>
 #include <sycl/device_copyable.hpp>
 #include <sycl/event.hpp>
+#include <sycl/interop_handle.hpp>
+#include <sycl/kernel.hpp>
 
 #include <memory>
 #include <vector>
@@ -19,13 +22,18 @@ public:
   host_work(const host_work&) = delete;
   host_work& operator=(const host_work&) = delete;
   virtual ~host_work();
-  virtual void run() = 0;
+  virtual void run(sycl::interop_handle handle) = 0;
 };
 
 template <class Function> class host_function final : public host_work {
 public:
   explicit host_function(Function function) : function_(std::move(function)) {}
-  void run() override { function_(); }
+  void run([[maybe_unused]] sycl::interop_handle handle) override {
+    if constexpr (std::is_invocable_v<Function&>)
+      function_();
+    else
+      function_(std::move(handle));
+  }
 
 private:
   Function function_;
@@ -72,9 +80,37 @@ public:
     launch_over<Name>(space, static_cast<Rest&&>(rest)...);
   }
 
+  template <class Name = void, class Kernel, int Dimensions>
+  SPOKE_LAUNCHES void parallel_for_work_group(range<Dimensions> groups, const Kernel& kernel) {
+    using namespace spoke::detail;
+    launch_groups(describe_launch<Name, work_group_invoker<Dimensions>>(kernel, shape_of(groups)));
+  }
+  template <class Name = void, class Kernel, int Dimensions>
+  SPOKE_LAUNCHES void parallel_for_work_group(range<Dimensions> groups, range<Dimensions> group_size,
+                                              const Kernel& kernel) {
+    using namespace spoke::detail;
+    launch_groups(
+        describe_launch<Name, work_group_invoker<Dimensions>>(kernel, shape_of(nd_range(groups, group_size))));
+  }
+
+  void use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle);
+  template <auto& Id> void set_specialization_constant(spoke::detail::specialization_t<Id> value) {
+    set_constant(&Id, __builtin_addressof(value), sizeof value);
+  }
+  template <auto& Id> spoke::detail::specialization_t<Id> get_specialization_constant() const {
+    return *static_cast<const spoke::detail::specialization_t<Id>*>(constant(&Id));
+  }
+
+  // These are for a kernel from make_kernel, which parallel_for takes too.
+  void single_task(const kernel& foreign) { launch_foreign(foreign, {}); }
+  template <class T> void set_arg(int index, T&& value) { set_argument(index, spoke::detail::to_argument(value)); }
+  template <class... Ts> void set_args(Ts&&... values) {
+    [[maybe_unused]] int index = 0;
+    (set_arg(index++, values), ...);
+  }
+
   template <class Function> void host_task(Function&& function) {
     using stored = std::decay_t<Function>;
-    static_assert(std::is_invocable_v<stored&>, "a host task takes no arguments; interop_handle is not supported");
     adopt_host_task(new spoke::detail::host_function<stored>(static_cast<Function&&>(function)));
   }
 
@@ -129,7 +165,10 @@ private:
   template <class Name, class Space, class First, class... Rest>
   SPOKE_LAUNCHES void launch_over(const Space& space, First&& first, Rest&&... rest) {
     using namespace spoke::detail;
-    if constexpr (sizeof...(Rest) == 0) {
+    if constexpr (std::is_same_v<std::decay_t<First>, kernel>) {
+      static_assert(sizeof...(Rest) == 0, "a kernel object takes its arguments from set_arg");
+      launch_foreign(first, shape_of(space));
+    } else if constexpr (sizeof...(Rest) == 0) {
       launch(describe_launch<Name, invoker_for<Space>>(first, shape_of(space)));
     } else if constexpr (std::is_convertible_v<First, id<Space::dimensions>>) {
       launch_at_offset<Name>(space, first, rest...);
@@ -165,6 +204,12 @@ private:
 
   void begin_action(const char* name);
   void launch(const spoke::detail::kernel_launch& kernel);
+  /// The shape counts work-groups, and has their size only if the user gave one.
+  void launch_groups(spoke::detail::kernel_launch kernel);
+  void launch_foreign(const kernel& foreign, const spoke::detail::launch_shape& shape);
+  void set_argument(int index, const spoke::detail::kernel_argument& argument);
+  void set_constant(const void* id, const void* value, std::size_t bytes);
+  const void* constant(const void* id) const;
   void adopt_host_task(spoke::detail::host_work* work);
   void fill_memory(void* destination, const void* pattern, std::size_t pattern_size, std::size_t count);
   void require_record(record* needed);

@@ -1,4 +1,4 @@
-// Information descriptors: what get_info() can ask of a platform, device, context, queue or event.
+// Information descriptors: what get_info() can ask of a platform, device, context, queue, event or kernel.
 #pragma once
 
 #include <spoke/detail/export.hpp>
@@ -17,6 +17,8 @@ class device;
 class context;
 class queue;
 class event;
+class kernel;
+class kernel_id;
 } // namespace sycl
 
 // Each descriptor answers for itself, so asking the wrong kind of object fails at compile time.
@@ -127,6 +129,7 @@ SPOKE_DESCRIPTOR(device, is_linker_available, bool);
 SPOKE_DESCRIPTOR(device, execution_capabilities, std::vector<execution_capability>);
 SPOKE_DESCRIPTOR(device, queue_profiling, bool);
 SPOKE_DESCRIPTOR(device, built_in_kernels, std::vector<std::string>);
+SPOKE_DESCRIPTOR(device, built_in_kernel_ids, std::vector<kernel_id>);
 SPOKE_DESCRIPTOR(device, platform, sycl::platform);
 SPOKE_DESCRIPTOR(device, name, std::string);
 SPOKE_DESCRIPTOR(device, vendor, std::string);
@@ -174,6 +177,29 @@ SPOKE_DESCRIPTOR(event, command_submit, std::uint64_t);
 SPOKE_DESCRIPTOR(event, command_start, std::uint64_t);
 SPOKE_DESCRIPTOR(event, command_end, std::uint64_t);
 } // namespace event_profiling
+
+namespace kernel {
+SPOKE_DESCRIPTOR(kernel, num_args, std::uint32_t);
+SPOKE_DESCRIPTOR(kernel, attributes, std::string);
+} // namespace kernel
+
+#define SPOKE_DEVICE_SPECIFIC(Name, Result)                                                                            \
+  struct Name {                                                                                                        \
+    using return_type = Result;                                                                                        \
+    SPOKE_API static return_type of(const sycl::kernel& subject, const sycl::device& target);                          \
+  }
+namespace kernel_device_specific {
+SPOKE_DEVICE_SPECIFIC(global_work_size, range<3>);
+SPOKE_DEVICE_SPECIFIC(work_group_size, std::size_t);
+SPOKE_DEVICE_SPECIFIC(compile_work_group_size, range<3>);
+SPOKE_DEVICE_SPECIFIC(preferred_work_group_size_multiple, std::size_t);
+SPOKE_DEVICE_SPECIFIC(private_mem_size, std::size_t);
+SPOKE_DEVICE_SPECIFIC(max_num_sub_groups, std::uint32_t);
+SPOKE_DEVICE_SPECIFIC(compile_num_sub_groups, std::uint32_t);
+SPOKE_DEVICE_SPECIFIC(max_sub_group_size, std::uint32_t);
+SPOKE_DEVICE_SPECIFIC(compile_sub_group_size, std::uint32_t);
+} // namespace kernel_device_specific
+#undef SPOKE_DEVICE_SPECIFIC
 
 } // namespace sycl::info
 

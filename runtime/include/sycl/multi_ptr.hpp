@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <iterator>
+#include <spoke/detail/device_builtin.hpp>
 #include <spoke/detail/require.hpp>
 #include <sycl/access.hpp>
 #include <type_traits>
@@ -139,15 +140,20 @@ multi_ptr(accessor<T, Dimensions, Mode, target::local, IsPlaceholder>)
 template <class T, int Dimensions>
 multi_ptr(local_accessor<T, Dimensions>) -> multi_ptr<T, access::address_space::local_space, access::decorated::no>;
 
-/// The pointer must be in that space: the cast does not check.
+/// Null if the pointer is not in that space. The host has only one.
 template <access::address_space Space, access::decorated DecorateAddress, class ElementType>
 multi_ptr<ElementType, Space, DecorateAddress> address_space_cast(ElementType* pointer) {
+  using space = access::address_space;
+  if constexpr (Space != space::generic_space) {
+    constexpr int number = Space == space::private_space ? 0 : Space == space::local_space ? 3 : 1;
+    if (SPOKE_ON_DEVICE() && !SPOKE_BUILTIN(bool, "is_in_space", pointer, number)) return nullptr;
+  }
   return multi_ptr<ElementType, Space, DecorateAddress>(pointer);
 }
 
 template <class ElementType, access::address_space Space, access::decorated DecorateAddress = access::decorated::legacy>
 multi_ptr<ElementType, Space, DecorateAddress> make_ptr(ElementType* pointer) {
-  return multi_ptr<ElementType, Space, DecorateAddress>(pointer);
+  return address_space_cast<Space, DecorateAddress>(pointer);
 }
 
 #define SPOKE_POINTER_ALIASES(space)                                                                                   \

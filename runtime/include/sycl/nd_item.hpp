@@ -13,10 +13,10 @@ public:
 
   nd_item() = delete;
 
-  id<Dimensions> get_global_id() const { return spoke::detail::global_id<Dimensions>() + offset_; }
+  id<Dimensions> get_global_id() const { return spoke::detail::global_id<Dimensions>(); }
   std::size_t get_global_id(int dimension) const { return get_global_id()[dimension]; }
   std::size_t get_global_linear_id() const {
-    return spoke::detail::linearize(spoke::detail::global_id<Dimensions>(), get_global_range());
+    return spoke::detail::linearize(get_global_id() - get_offset(), get_global_range());
   }
   id<Dimensions> get_local_id() const { return get_group().get_local_id(); }
   std::size_t get_local_id(int dimension) const { return get_local_id()[dimension]; }
@@ -33,8 +33,8 @@ public:
   std::size_t get_global_range(int dimension) const { return get_global_range()[dimension]; }
   range<Dimensions> get_local_range() const { return get_group().get_local_range(); }
   std::size_t get_local_range(int dimension) const { return get_local_range()[dimension]; }
-  id<Dimensions> get_offset() const { return offset_; }
-  nd_range<Dimensions> get_nd_range() const { return {get_global_range(), get_local_range(), offset_}; }
+  id<Dimensions> get_offset() const { return spoke::detail::global_offset<Dimensions>(); }
+  nd_range<Dimensions> get_nd_range() const { return {get_global_range(), get_local_range(), get_offset()}; }
 
   void barrier(access::fence_space = access::fence_space::global_and_local) const { group_barrier(get_group()); }
   template <access_mode Mode = access_mode::read_write>
@@ -48,23 +48,23 @@ public:
   }
   template <class... Events> void wait_for(Events... events) const { get_group().wait_for(events...); }
 
-  friend bool operator==(const nd_item& a, const nd_item& b) { return a.offset_ == b.offset_; }
+  friend bool operator==(const nd_item& a, const nd_item& b) { return a.id_ == b.id_; }
   friend bool operator!=(const nd_item& a, const nd_item& b) { return !(a == b); }
 
 private:
   friend struct spoke::detail::factory;
-  explicit nd_item(const id<Dimensions>& offset) : offset_(offset) {}
+  explicit nd_item(const id<Dimensions>& own) : id_(own) {}
 
-  /// A constant zero, which folds away, unless the launch gave one of the deprecated offsets.
-  id<Dimensions> offset_;
+  /// Only for comparisons.
+  id<Dimensions> id_;
 };
 
 } // namespace sycl
 
 namespace spoke::detail {
 
-template <int Dimensions> sycl::nd_item<Dimensions> make_nd_item(const sycl::id<Dimensions>& offset = {}) {
-  return factory::make<sycl::nd_item<Dimensions>>(offset);
+template <int Dimensions> sycl::nd_item<Dimensions> make_nd_item() {
+  return factory::make<sycl::nd_item<Dimensions>>(global_id<Dimensions>());
 }
 
 } // namespace spoke::detail

@@ -147,6 +147,7 @@ public:
 
 private:
   SPOKE_IDENTIFIED_BY(queue, state_.get())
+  queue(spoke::detail::internals, spoke::detail::shared_state state) noexcept : state_(std::move(state)) {}
 
   template <class Selector> static device select_in(const context& owner, const Selector& selector) {
     return spoke::detail::internals::make<device>(spoke::detail::select_by_score(selector, &owner));

@@ -31,13 +31,15 @@ public:
     SPOKE_BUILTIN(void, "barrier", static_cast<int>(fence_scope), static_cast<int>(fence_scope));
   }
 
-  // A work-item can only ever hold its own sub-group.
-  friend bool operator==(const sub_group&, const sub_group&) { return true; }
-  friend bool operator!=(const sub_group&, const sub_group&) { return false; }
+  friend bool operator==(const sub_group& a, const sub_group& b) { return a.id_ == b.id_; }
+  friend bool operator!=(const sub_group& a, const sub_group& b) { return a.id_ != b.id_; }
 
 private:
   friend struct spoke::detail::factory;
-  sub_group() = default;
+  sub_group() : id_(get_group_linear_id()) {}
+
+  /// Only for comparisons.
+  linear_id_type id_;
 };
 
 template <> struct is_group<sub_group> : std::true_type {};

@@ -22,7 +22,7 @@ template <class Result, class... Operands> Result spoke_device_builtin(const cha
 /// SPOKE_BUILTIN(Result, "name", operands...). The name must be a string literal at this very call.
 /// Operands and results are bool, integers, _Float16, float, double or pointers; never classes or vectors.
 ///
-///   size_t global_id, local_id, group_id, global_size, local_size, group_count (unsigned dimension)
+///   size_t global_id, global_offset, local_id, group_id, global_size, local_size, group_count (unsigned dimension)
 ///                                    OpenCL's numbering: dimension 0 varies fastest
 ///   size_t launch_range (unsigned dimension)
 ///                                    the extent that was asked for, before it was rounded up to whole groups
@@ -45,6 +45,17 @@ template <class Result, class... Operands> Result spoke_device_builtin(const cha
 ///   R      ocl.NAME (...)            the scalar form of an OpenCL.std instruction, such as ocl.rsqrt or ocl.u_mul_hi
 ///   T      convert.{s,u,f}{s,u,f}.{rte,rtz,rtp,rtn} (From)
 ///                                    a rounded conversion, from signed, unsigned or float to one of them
+///   bool   is_in_space (void*, int)  0 is private, 1 global and 3 local
+///   launch_data* launch_data ()      see launch_data.hpp; only valid beside prints () or specialization ()
+///   void   prints ()                 asks for room for messages
+///   void*  specialization (id*, size_t size, size_t alignment)
+///                                    the constant's value; null in an external function, which looks for its key:
+///   size_t specialization_key (id*)
+///   void   work_items.group_scope () makes the kernel hierarchical
+///   void   work_items.begin (bool is_parallel_for), work_items.end ()
+///                                    start and end a function that every work-item of such a kernel runs
+///   void   work_items.own (void*, size_t)
+///                                    keeps a variable of its group scope private
 ///   void   trap (const char* literal)
 ///                                    ends the work-item and reports an asynchronous error
 ///

@@ -3,6 +3,7 @@
 
 #include <sycl/item.hpp>
 #include <sycl/nd_item.hpp>
+#include <sycl/specialization.hpp>
 
 namespace spoke::detail {
 
@@ -13,18 +14,31 @@ template <int Dimensions> bool contains(const sycl::range<Dimensions>& extent, c
   return inside;
 }
 
+template <class Kernel, class... Arguments> constexpr bool takes() {
+  if constexpr (std::is_invocable_v<const Kernel&, Arguments...>)
+    return true;
+  else
+    return std::is_invocable_v<const Kernel&, Arguments..., sycl::kernel_handler>;
+}
+
+/// Any kernel may take a kernel_handler last.
+template <class Kernel, class... Arguments> void call_kernel(const Kernel& kernel, Arguments&&... arguments) {
+  if constexpr (std::disjunction_v<std::is_invocable<const Kernel&, Arguments...>,
+                                   std::negation<std::is_invocable<const Kernel&, Arguments..., sycl::kernel_handler>>>)
+    kernel(static_cast<Arguments&&>(arguments)...);
+  else
+    kernel(static_cast<Arguments&&>(arguments)..., factory::make<sycl::kernel_handler>());
+}
+
 /// Calls a range kernel, which may take an item of either kind, an id or, in one dimension, an integer.
 template <class Kernel, int Dimensions, class... Rest>
 void call_with_item(const Kernel& kernel, const sycl::id<Dimensions>& point, const sycl::range<Dimensions>& extent,
                     Rest&... rest) {
-  if constexpr (std::is_invocable_v<const Kernel&, sycl::item<Dimensions>, Rest&...>)
-    kernel(make_item(point, extent), rest...);
-  else
-    kernel(make_item<Dimensions, false>(point, extent), rest...);
+  call_kernel(kernel, make_item<Dimensions, takes<Kernel, sycl::item<Dimensions>, Rest&...>()>(point, extent), rest...);
 }
 
 struct task_invoker {
-  template <class Kernel> static void run(const Kernel& kernel) { kernel(); }
+  template <class Kernel> static void run(const Kernel& kernel) { call_kernel(kernel); }
 };
 
 /// The runtime rounds a range up to whole work-groups, so some work-items have nothing to do.
@@ -37,10 +51,17 @@ template <int Dimensions> struct range_invoker {
 };
 
 template <int Dimensions> struct nd_range_invoker {
-  template <class Kernel> static void run(const Kernel& kernel) { kernel(make_nd_item<Dimensions>()); }
+  template <class Kernel> static void run(const Kernel& kernel) { call_kernel(kernel, make_nd_item<Dimensions>()); }
 };
 
-/// The closure of a launch with one of the deprecated offsets. The launch itself starts at zero.
+template <int Dimensions> struct work_group_invoker {
+  template <class Kernel> static void run(const Kernel& kernel) {
+    SPOKE_BUILTIN(void, "work_items.group_scope");
+    call_kernel(kernel, factory::make<sycl::group<Dimensions>>());
+  }
+};
+
+/// The closure of a launch over a range with the deprecated offset. The launch itself starts at zero.
 template <class Kernel, int Dimensions> struct offset_closure {
   Kernel kernel;
   sycl::id<Dimensions> offset;
@@ -50,13 +71,7 @@ template <int Dimensions> struct offset_range_invoker {
   template <class Kernel> static void run(const offset_closure<Kernel, Dimensions>& closure) {
     const auto point = global_id<Dimensions>();
     const auto extent = launch_range<Dimensions>();
-    if (contains(extent, point)) closure.kernel(make_item(point + closure.offset, extent, closure.offset));
-  }
-};
-
-template <int Dimensions> struct offset_nd_range_invoker {
-  template <class Kernel> static void run(const offset_closure<Kernel, Dimensions>& closure) {
-    closure.kernel(make_nd_item(closure.offset));
+    if (contains(extent, point)) call_kernel(closure.kernel, make_item(point + closure.offset, extent, closure.offset));
   }
 };
 

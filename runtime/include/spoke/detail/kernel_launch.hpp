@@ -15,6 +15,7 @@ struct launch_shape {
   bool has_groups = false;
   std::size_t global[3] = {1, 1, 1};
   std::size_t local[3] = {1, 1, 1};
+  std::size_t offset[3] = {0, 0, 0};
 };
 
 template <int Dimensions> launch_shape shape_of(const sycl::range<Dimensions>& space) {
@@ -25,12 +26,12 @@ template <int Dimensions> launch_shape shape_of(const sycl::range<Dimensions>& s
 }
 
 template <int Dimensions> launch_shape shape_of(const sycl::nd_range<Dimensions>& space) {
-  if (space.get_offset() != sycl::id<Dimensions>())
-    fail(sycl::errc::feature_not_supported,
-         "The deprecated offset of an nd_range is not supported. Add the offset to the ids inside the kernel.");
   launch_shape shape = shape_of(space.get_global_range());
   shape.has_groups = true;
-  for (int d = 0; d < Dimensions; ++d) shape.local[d] = space.get_local_range()[Dimensions - 1 - d];
+  for (int d = 0; d < Dimensions; ++d) {
+    shape.local[d] = space.get_local_range()[Dimensions - 1 - d];
+    shape.offset[d] = space.get_offset()[Dimensions - 1 - d];
+  }
   return shape;
 }
 

@@ -107,7 +107,8 @@ template <class Kernel, class Set> struct nd_range_reduction {
 template <int Dimensions> struct nd_range_reduction_invoker {
   template <class Closure> static void run(const Closure& closure) {
     const sycl::nd_item<Dimensions> item = make_nd_item<Dimensions>();
-    closure.reductions.run(item.get_group(), [&](auto&... reducers) { closure.kernel(item, reducers...); });
+    closure.reductions.run(item.get_group(),
+                           [&](auto&... reducers) { call_kernel(closure.kernel, item, reducers...); });
   }
 };
 
@@ -175,8 +176,5 @@ template <class Set> struct combine_partial_results {
     reductions.for_each([&](const auto& reduction) { reduction.combine_inputs(item.get_group(), count, is_last); });
   }
 };
-
-/// The name that users see for the second kernel.
-struct finish_reduction;
 
 } // namespace spoke::detail

@@ -23,6 +23,7 @@ struct factory {
     return result;                                                                                                     \
   }
 SPOKE_QUERY(global_id, sycl::id)
+SPOKE_QUERY(global_offset, sycl::id)
 SPOKE_QUERY(local_id, sycl::id)
 SPOKE_QUERY(group_id, sycl::id)
 SPOKE_QUERY(global_size, sycl::range)
