@@ -1,6 +1,7 @@
 // What the runtime keeps for each kernel: its manifest, and a build for each device and variant.
 #include "runtime/core/kernel.hpp"
 
+#include "runtime/core/built_programs.hpp"
 #include "runtime/core/disk_cache.hpp"
 #include "runtime/core/host_addresses.hpp"
 #include "runtime/core/trace.hpp"
@@ -211,8 +212,7 @@ CompiledKernel KernelCode::build(const Device& device, Variant variant) const {
   const DriverInput input =
       translate(foreign_ ? spirv::LinkedKernel{manifest_, *foreign_->module} : link(code_), device, target);
   if (!input.options.empty()) options += ' ' + input.options;
-  const auto program = target.takes_spirv() ? opencl::Program::from_spirv(device.driver(), input.words, options)
-                                            : opencl::Program::from_source(device.driver(), input.source, options);
+  const opencl::Program program = program_for(device, input, options);
   CompiledKernel kernel{opencl::Kernel(program, input.kernel_name), input.constant_data};
   if (cache.folder().empty()) return kernel;
   if (const std::vector<unsigned char> binary = program.binary(); !binary.empty())
