@@ -37,8 +37,7 @@ void take(const CallInst& call, StringRef name, spirv::Manifest& manifest) {
     check_count(call, name, 1);
     require(manifest.required_sub_group_size, size_operand(call, 0, name), call, name);
   } else if (name == "device_has") {
-    for (const Value* aspect : call.args())
-      manifest.required_aspects |= 1U << cast<ConstantInt>(aspect)->getLimitedValue(31);
+    manifest.required_aspects |= cast<ConstantInt>(call.getArgOperand(0))->getZExtValue();
   }
 }
 

@@ -18,15 +18,13 @@ namespace {
 constexpr StringRef prefix = "spoke.";
 constexpr auto syntax = ParsedAttr::AS_CXX11;
 
-constexpr std::array<ParsedAttrInfo::Spelling, 10> spellings{{
+constexpr std::array<ParsedAttrInfo::Spelling, 8> spellings{{
     {syntax, "sycl::reqd_work_group_size"},
     {syntax, "sycl::reqd_sub_group_size"},
     {syntax, "sycl::work_group_size_hint"},
-    {syntax, "sycl::vec_type_hint"},
     {syntax, "sycl::device_has"},
     {syntax, "cl::reqd_work_group_size"},
     {syntax, "cl::work_group_size_hint"},
-    {syntax, "cl::vec_type_hint"},
     {syntax, "cl::intel_reqd_sub_group_size"},
     {syntax, "intel::reqd_sub_group_size"},
 }};
@@ -62,7 +60,44 @@ public:
   }
 };
 
-const ParsedAttrInfoRegistry::Add<KernelAttribute> registration("spoke-kernel-attributes", "SYCL's kernel attributes");
+// The drivers vectorise across work-items, whatever the hint.
+class VectorHint final : public ParsedAttrInfo {
+public:
+  VectorHint() {
+    AttrKind = ParsedAttr::IgnoredAttribute;
+    Spellings = names;
+  }
+
+private:
+  static constexpr std::array<Spelling, 2> names{{{syntax, "sycl::vec_type_hint"}, {syntax, "cl::vec_type_hint"}}};
+};
+
+// Clang parses the arguments of a plugin's attribute only if some plugin knows its name without the scope.
+class UnscopedAttribute final : public ParsedAttrInfo {
+public:
+  UnscopedAttribute() {
+    HasCustomParsing = true;
+    Spellings = names;
+  }
+
+  AttrHandling handleDeclAttribute(Sema& sema, Decl*, const ParsedAttr& attribute) const override {
+    sema.Diag(attribute.getLoc(),
+              sema.getDiagnostics().getCustomDiagID(DiagnosticsEngine::Error, "%0 needs its scope, as in sycl::"))
+        << attribute;
+    return AttributeNotApplied;
+  }
+
+private:
+  static constexpr std::array<Spelling, 5> names{{{syntax, "reqd_work_group_size"},
+                                                  {syntax, "reqd_sub_group_size"},
+                                                  {syntax, "intel_reqd_sub_group_size"},
+                                                  {syntax, "work_group_size_hint"},
+                                                  {syntax, "device_has"}}};
+};
+
+const ParsedAttrInfoRegistry::Add<KernelAttribute> scoped("spoke-kernel-attributes", "SYCL's kernel attributes");
+const ParsedAttrInfoRegistry::Add<VectorHint> hint("spoke-vector-hint", "vec_type_hint");
+const ParsedAttrInfoRegistry::Add<UnscopedAttribute> unscoped("spoke-unscoped-attributes", "their bare names");
 
 // Sees each token once, after macros and before the next is read.
 class ArgumentWriter {
@@ -70,7 +105,7 @@ public:
   explicit ArgumentWriter(Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
 
   void operator()(const Token& token) {
-    if (open_parentheses_ != 0) return follow_type(token);
+    if (open_parentheses_ != 0) return close_when_balanced(token);
     if (token.is(tok::l_paren) && seen_ == 3) open(token.getLocation());
     if (token.is(tok::identifier)) {
       seen_ = seen_ == 2 ? 3 : 1;
@@ -89,17 +124,16 @@ private:
     StringRef name = name_->getName();
     name.consume_front("intel_");
     SmallVector<Token, 4> tokens{make(tok::string_literal, ("\"" + prefix + name + "\"").str(), where)};
-    // An aspect list may be empty.
-    tokens.append({make(tok::comma, ",", where)});
-    if (name == "vec_type_hint") {
-      tokens.append({make(tok::kw_sizeof, "sizeof", where), make(tok::l_paren, "(", where)});
+    tokens.push_back(make(tok::comma, ",", where));
+    // A list of aspects may be empty, so it becomes a mask.
+    if (name == "device_has") {
+      tokens.append({make(tok::identifier, "spoke_aspect_mask", where), make(tok::l_paren, "(", where)});
       open_parentheses_ = 1;
     }
     insert(tokens);
   }
 
-  // Only expressions are parsed, so a type becomes its size.
-  void follow_type(const Token& token) {
+  void close_when_balanced(const Token& token) {
     if (token.is(tok::l_paren)) ++open_parentheses_;
     if (token.is(tok::r_paren) && --open_parentheses_ == 0) insert(make(tok::r_paren, ")", token.getLocation()));
   }
@@ -109,7 +143,7 @@ private:
     token.startToken();
     token.setKind(kind);
     preprocessor_.CreateString(text, token, where, where);
-    if (kind == tok::kw_sizeof) token.setIdentifierInfo(preprocessor_.getIdentifierInfo(text));
+    if (kind == tok::identifier) token.setIdentifierInfo(preprocessor_.getIdentifierInfo(text));
     return token;
   }
 
@@ -137,13 +171,13 @@ void adopt_lambda_attributes(const TagDecl& closure) {
   CXXMethodDecl* call = record && record->isLambda() ? record->getLambdaCallOperator() : nullptr;
   if (!call || !call->getTypeSourceInfo()) return;
   // A lambda in a template has handed them on, with the template's arguments put in.
-  if (llvm::any_of(call->specific_attrs<AnnotateAttr>(), [](const AnnotateAttr* mark) { return mark->isImplicit(); }))
-    return;
+  const auto is_ours = [](const auto* mark) { return mark->getAnnotation().starts_with(prefix); };
+  if (llvm::any_of(call->specific_attrs<AnnotateAttr>(), is_ours)) return;
   for (TypeLoc type = call->getTypeSourceInfo()->getTypeLoc(); type && !type.getAs<FunctionTypeLoc>();
        type = type.getNextTypeLoc()) {
     const auto attributed = type.getAs<AttributedTypeLoc>();
     const auto* mark = attributed ? dyn_cast_or_null<AnnotateTypeAttr>(attributed.getAttr()) : nullptr;
-    if (!mark || !mark->getAnnotation().starts_with(prefix)) continue;
+    if (!mark || !is_ours(mark)) continue;
     SmallVector<Expr*, 4> arguments(mark->args());
     annotate(*call, mark->getAnnotation(), arguments, mark->getRange());
   }

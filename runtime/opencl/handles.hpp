@@ -1,7 +1,7 @@
 // Owning pointers to driver objects, usable without OpenCL's headers.
 #pragma once
 
-#include <spoke/detail/opencl_handles.hpp>
+#include <spoke/detail/opencl_types.hpp>
 
 #include <memory>
 

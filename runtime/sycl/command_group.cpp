@@ -83,11 +83,7 @@ void CommandGroup::depend_on(const sycl::event& event) {
   if (const core::EventPtr& submitted = core_of(event)) dependencies_.push_back(submitted);
 }
 
-void CommandGroup::check_usable_here(const AccessorState& accessor, const Storage& storage) const {
-  const shared_object* const bound = internals::state(storage.properties).context.get();
-  if (bound && bound != internals::state(queue_.context).get())
-    fail(sycl::errc::invalid, "A buffer with the context_bound property is used in another context. Make the queue "
-                              "from the buffer's context, or drop the property.");
+void CommandGroup::check_alignment(const AccessorState& accessor) const {
   if (accessor.device_origin == 0) return;
   const std::size_t alignment = sub_buffer_alignment(queue_.core->device());
   if (accessor.device_origin % alignment != 0)
@@ -107,7 +103,7 @@ int CommandGroup::require(AccessorState& accessor) {
   if (!storage)
     fail(sycl::errc::invalid, "A placeholder accessor is used after its buffer was destroyed. Keep the buffer until "
                               "the last command that needs it has been submitted.");
-  check_usable_here(accessor, *storage);
+  check_alignment(accessor);
   storages_.push_back(std::move(storage));
   retain(record);
   accessors_.push_back(accessor_handle(record));

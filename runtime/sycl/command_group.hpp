@@ -54,7 +54,7 @@ public:
 private:
   template <class T, std::size_t Inline> using List = boost::container::small_vector<T, Inline>;
 
-  void check_usable_here(const AccessorState& accessor, const Storage& storage) const;
+  void check_alignment(const AccessorState& accessor) const;
   core::HostTask take_host_task();
   void complete_launches();
   void add_hidden_captures(core::Launch& launch, const spirv::Manifest& manifest);

@@ -53,7 +53,9 @@ void event::wait(const std::vector<event>& events) {
 
 void event::wait_and_throw() {
   wait();
-  if (core_of(*this)) translating([&] { core::report_errors(core_of(*this)); });
+  if (!core_of(*this)) return;
+  for (const event& dependency : get_wait_list()) translating([&] { core::report_errors(core_of(dependency)); });
+  translating([&] { core::report_errors(core_of(*this)); });
 }
 
 void event::wait_and_throw(const std::vector<event>& events) {

@@ -53,17 +53,10 @@ void add_launch(CommandGroup& group, const kernel_launch& launch) {
   group.add(command);
 }
 
-/// For a hierarchical kernel that leaves it open: one vector on a CPU, and one wavefront or two warps on a GPU.
-void choose_group(kernel_launch& launch, const QueueState& queue) {
-  translating(&queue.context, [&] {
-    core::Device& device = queue.core->device();
-    const auto& required = core::manifest_of(*launch.code).required_group_size;
-    const std::size_t usual = device.capabilities().type == core::DeviceType::cpu ? 16 : 64;
-    if (required[0] != 0)
-      std::ranges::copy(required, launch.shape.local);
-    else
-      launch.shape.local[0] = std::min(usual, core::limits_of(*launch.code, device).max_group_size);
-  });
+/// A hierarchical kernel that leaves the size open gets groups of one, as with DPC++. Programs count on that.
+void choose_group(kernel_launch& launch) {
+  const auto& required = translating([&] { return core::manifest_of(*launch.code).required_group_size; });
+  if (required[0] != 0) std::ranges::copy(required, launch.shape.local);
   launch.shape.has_groups = true;
 }
 
@@ -127,7 +120,7 @@ void handler::launch(const kernel_launch& kernel) {
 
 void handler::launch_groups(kernel_launch kernel) {
   launch_shape& shape = kernel.shape;
-  if (!shape.has_groups) choose_group(kernel, state_.queue());
+  if (!shape.has_groups) choose_group(kernel);
   for (unsigned d = 0; d < shape.dimensions; ++d)
     if (__builtin_mul_overflow(shape.global[d], std::max<std::size_t>(shape.local[d], 1), &shape.global[d]))
       shape.global[d] = SIZE_MAX;

@@ -105,9 +105,15 @@ TEST_CASE("a group that the first queue refuses goes to the secondary queue") {
   sycl::queue first, secondary(sycl::context{}, sycl::device());
   const sycl::property::buffer::context_bound bound(secondary.get_context());
   sycl::buffer<int> buffer(2, bound);
-  const auto fill = [&](sycl::handler& group) { group.fill(sycl::accessor(buffer, group), 5); };
-  CHECK_REFUSED(invalid, "context_bound", first.submit(fill));
+  const auto bundle = sycl::get_kernel_bundle<sycl::bundle_state::executable>(secondary.get_context());
+  const auto fill = [&](sycl::handler& group) {
+    group.use_kernel_bundle(bundle);
+    group.fill(sycl::accessor(buffer, group), 5);
+  };
+  CHECK_REFUSED(invalid, "another context", first.submit(fill));
   first.submit(fill, secondary);
   CHECK(contents(buffer) == ints{5, 5});
+  append_digit(first, buffer, 1);
+  CHECK(contents(buffer) == ints{51, 51});
   CHECK((buffer.get_property<sycl::property::buffer::context_bound>().get_context() == secondary.get_context()));
 }

@@ -82,7 +82,6 @@ TEST_CASE("a bad nd_range is refused, and the queue goes on") {
   CHECK_REFUSED(nd_range, "{1, 0}", queue.parallel_for(sycl::nd_range<2>({4, 4}, {1, 0}), kernel));
   CHECK_REFUSED(nd_range, std::to_string(too_many),
                 queue.parallel_for(sycl::nd_range<2>({1, too_many}, {1, too_many}), kernel));
-  CHECK_REFUSED(feature_not_supported, "offset", queue.parallel_for(sycl::nd_range<2>({1, 1}, {1, 1}, {0, 1}), kernel));
   queue.parallel_for(sycl::nd_range<2>({1, 1}, {1, 1}), kernel).wait();
   CHECK(values[0] == 0);
 }

@@ -1,6 +1,7 @@
 // The tags that give an accessor its mode and target when its type is deduced.
 #pragma once
 
+#include <spoke/detail/require.hpp>
 #include <sycl/access.hpp>
 
 #include <type_traits>
@@ -31,8 +32,5 @@ inline constexpr mode_target_tag_t<access_mode::read, target::constant_buffer> r
 namespace spoke::detail {
 
 template <class Tag, sycl::access_mode Mode> using if_tag = std::enable_if_t<Tag::mode == Mode, int>;
-
-/// Spelled through a trait so that a guide takes its dimensions from the buffer alone, and `{4, 4}` can be a range.
-template <class T> using as_given = typename std::enable_if<true, T>::type;
 
 } // namespace spoke::detail

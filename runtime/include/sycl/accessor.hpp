@@ -14,6 +14,9 @@ class accessor : public spoke::detail::accessor_base<spoke::detail::accessed<Dat
   static_assert(!std::is_const_v<DataT> || AccessMode == access_mode::read, "const elements can only be read");
   static_assert(AccessTarget != target::constant_buffer || AccessMode == access_mode::read,
                 "a constant buffer can only be read");
+  static_assert(AccessTarget != target::image && AccessTarget != target::host_image &&
+                    AccessTarget != target::image_array,
+                "Spoke does not implement images; use a buffer");
   static constexpr int rank = spoke::detail::rank_of<Dimensions>;
   using base = typename accessor::accessor_base;
 

@@ -34,3 +34,9 @@ template <aspect Aspect> inline constexpr bool any_device_has_v = any_device_has
 template <aspect Aspect> inline constexpr bool all_devices_have_v = all_devices_have<Aspect>::value;
 
 } // namespace sycl
+
+/// The plugin puts a call to this around the arguments of [[sycl::device_has]].
+template <class... Aspects> constexpr unsigned spoke_aspect_mask(Aspects... aspects) {
+  static_assert((std::is_same_v<Aspects, sycl::aspect> && ...), "device_has takes values of sycl::aspect");
+  return (0U | ... | (1U << static_cast<unsigned>(aspects)));
+}

@@ -27,10 +27,11 @@ template <class T> constexpr T magnitude(T x) {
     return x;
 }
 
-/// A half has a plain overload, or argument-dependent lookup would take a program's own clamp<half>(x, 0, 1) from it.
-template <class First, class... Rest> inline constexpr bool starts_with_half = is_half<First>;
+/// These have a plain overload, or argument-dependent lookup would take a program's own clamp<half>(x, 0, 1) from it.
+template <class... A> inline constexpr bool half_and_others = false;
+template <class... Rest> inline constexpr bool half_and_others<sycl::half, Rest...> = !(is_half<Rest> && ...);
 template <std::size_t Count, class... A>
-using clamped_t = std::enable_if_t<!starts_with_half<A..., void>, numeric_t<Count, A...>>;
+using clamped_t = std::enable_if_t<!half_and_others<A...>, numeric_t<Count, A...>>;
 
 template <class T> T smooth(T t) { return t * t * (3 - 2 * t); }
 
@@ -66,5 +67,16 @@ SPOKE_ELEMENTWISE(floating_t, 1, sign, x > 0 ? T{1} : x < 0 ? T{-1} : x == 0 ? x
 SPOKE_ELEMENTWISE(floating_t, 2, step, y < x ? T{0} : T{1})
 SPOKE_ELEMENTWISE(floating_t, 3, mix, x + (y - x) * z)
 SPOKE_ELEMENTWISE(floating_t, 3, smoothstep, spoke::detail::smooth(spoke::detail::clamp<T>((z - x) / (y - x), 0, 1)))
+
+// For calls that name the array's type, which the specification puts first though its argument comes last.
+template <class Array, spoke::detail::require<spoke::detail::has_elements<Array>> = 0>
+spoke::detail::value_t<Array> step(spoke::detail::element_t<Array> edge, spoke::detail::as_given<Array> x) {
+  return sycl::step(edge, x);
+}
+template <class Array, spoke::detail::require<spoke::detail::has_elements<Array>> = 0>
+spoke::detail::value_t<Array> smoothstep(spoke::detail::element_t<Array> low, spoke::detail::element_t<Array> high,
+                                         spoke::detail::as_given<Array> x) {
+  return sycl::smoothstep(low, high, x);
+}
 
 } // namespace sycl

@@ -20,7 +20,7 @@ public:
   backend get_backend() const noexcept { return backend::opencl; }
   platform get_platform() const;
   std::vector<device> get_devices() const;
-  template <class Param> typename Param::return_type get_info() const { return Param::of(*this); }
+  SPOKE_ANSWERS_QUERIES
   SPOKE_PROPERTIES_FROM(properties())
 
 private:

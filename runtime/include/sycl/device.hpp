@@ -38,7 +38,7 @@ public:
   bool is_gpu() const { return has(aspect::gpu); }
   bool is_accelerator() const { return has(aspect::accelerator); }
   platform get_platform() const;
-  template <class Param> typename Param::return_type get_info() const { return Param::of(*this); }
+  SPOKE_ANSWERS_QUERIES
   bool has(aspect feature) const;
   bool has_extension(const std::string& extension) const;
 

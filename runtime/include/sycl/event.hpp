@@ -18,7 +18,7 @@ public:
   static void wait(const std::vector<event>& events);
   void wait_and_throw();
   static void wait_and_throw(const std::vector<event>& events);
-  template <class Param> typename Param::return_type get_info() const { return Param::of(*this); }
+  SPOKE_ANSWERS_QUERIES
   template <class Param> typename Param::return_type get_profiling_info() const { return Param::of(*this); }
 
 private:

@@ -17,14 +17,14 @@ public:
   static constexpr int dimensions = Dimensions;
   static constexpr memory_scope fence_scope = memory_scope::work_group;
 
-  id_type get_group_id() const { return spoke::detail::group_id<Dimensions>(); }
+  id_type get_group_id() const { return id_; }
   std::size_t get_group_id(int dimension) const { return get_group_id()[dimension]; }
   std::size_t operator[](int dimension) const { return get_group_id(dimension); }
   id_type get_local_id() const { return spoke::detail::local_id<Dimensions>(); }
   std::size_t get_local_id(int dimension) const { return get_local_id()[dimension]; }
-  range_type get_local_range() const { return spoke::detail::local_size<Dimensions>(); }
+  range_type get_local_range() const { return local_range_; }
   std::size_t get_local_range(int dimension) const { return get_local_range()[dimension]; }
-  range_type get_group_range() const { return spoke::detail::group_count<Dimensions>(); }
+  range_type get_group_range() const { return group_range_; }
   std::size_t get_group_range(int dimension) const { return get_group_range()[dimension]; }
   range_type get_max_local_range() const { return get_local_range(); }
 
@@ -46,7 +46,7 @@ public:
   id_type get_id() const { return get_group_id(); }
   std::size_t get_id(int dimension) const { return get_group_id(dimension); }
   std::size_t get_linear_id() const { return get_group_linear_id(); }
-  range_type get_global_range() const { return spoke::detail::global_size<Dimensions>(); }
+  range_type get_global_range() const { return local_range_ * group_range_; }
   std::size_t get_global_range(int dimension) const { return get_global_range()[dimension]; }
   template <access_mode = access_mode::read_write>
   void mem_fence(access::fence_space = access::fence_space::global_and_local) const {
@@ -69,12 +69,14 @@ public:
     spoke::detail::factory::make<device_event>().wait();
   }
 
-  friend bool operator==(const group& a, const group& b) { return a.id_ == b.id_; }
-  friend bool operator!=(const group& a, const group& b) { return a.id_ != b.id_; }
+  friend bool operator==(const group& a, const group& b) {
+    return a.id_ == b.id_ && a.local_range_ == b.local_range_ && a.group_range_ == b.group_range_;
+  }
+  friend bool operator!=(const group& a, const group& b) { return !(a == b); }
 
 private:
   friend struct spoke::detail::factory;
-  group() : id_(get_group_id()) {}
+  group() = default;
 
   template <class T>
   device_event copy(T* to, std::size_t to_stride, const T* from, std::size_t from_stride, std::size_t count) const {
@@ -85,8 +87,10 @@ private:
     return spoke::detail::factory::make<device_event>();
   }
 
-  /// Only for comparisons: the queries ask the device, which tells the optimiser more.
-  id_type id_;
+  // Held by value, as a program may store a group and read it elsewhere. The optimiser drops what is not used.
+  id_type id_ = spoke::detail::group_id<Dimensions>();
+  range_type local_range_ = spoke::detail::local_size<Dimensions>();
+  range_type group_range_ = spoke::detail::group_count<Dimensions>();
 };
 
 template <class T> struct is_group : std::false_type {};

@@ -204,3 +204,9 @@ SPOKE_DEVICE_SPECIFIC(compile_sub_group_size, std::uint32_t);
 } // namespace sycl::info
 
 #undef SPOKE_DESCRIPTOR
+
+/// The OpenCL back end adds no descriptors of its own. is_host() is from SYCL 1.2.1, which had a host device.
+#define SPOKE_ANSWERS_QUERIES                                                                                          \
+  template <class Param> typename Param::return_type get_info() const { return Param::of(*this); }                     \
+  template <class Param> typename Param::return_type get_backend_info() const { return Param::of(*this); }             \
+  bool is_host() const noexcept { return false; }

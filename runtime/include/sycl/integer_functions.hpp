@@ -80,7 +80,7 @@ constexpr auto upsample(High high, Low low) {
   static_assert(sizeof(Half) <= 4, "upsample takes integers of 8, 16 or 32 bits");
   using bits = spoke::detail::unsigned_of_size<2 * sizeof(Half)>;
   using whole = std::conditional_t<std::is_signed_v<Half>, std::make_signed_t<bits>, bits>;
-  return spoke::detail::generate<spoke::detail::with_element_t<High, whole>>([&](int i) {
+  return spoke::detail::generate<spoke::detail::with_element_t<spoke::detail::common_t<High>, whole>>([&](int i) {
     const bits upper = spoke::detail::as_unsigned(spoke::detail::argument_at<Half>(high, i));
     return upper << spoke::detail::bit_count<Half> |
            spoke::detail::as_unsigned(spoke::detail::argument_at<Half>(low, i));

@@ -1,7 +1,7 @@
 // From SYCL's objects to OpenCL's and back. Each way retains what it is given or gives.
 #pragma once
 
-#include <spoke/detail/opencl_handles.hpp>
+#include <spoke/detail/opencl_types.hpp>
 #include <sycl/buffer.hpp>
 #include <sycl/kernel_bundle_functions.hpp>
 #include <sycl/queue.hpp>
@@ -101,5 +101,12 @@ buffer<T, Dimensions, AllocatorT> make_buffer(_cl_mem* handle, const context& ow
   spoke::detail::mirror(spoke::detail::internals::state(made), handle, owner, std::move(available));
   return made;
 }
+
+namespace opencl {
+
+inline bool has_extension(const platform& subject, const std::string& name) { return subject.has_extension(name); }
+inline bool has_extension(const device& subject, const std::string& name) { return subject.has_extension(name); }
+
+} // namespace opencl
 
 } // namespace sycl

@@ -1,7 +1,7 @@
 // sycl::interop_handle: gives a host task the OpenCL objects behind its queue and its accessors.
 #pragma once
 
-#include <spoke/detail/opencl_handles.hpp>
+#include <spoke/detail/opencl_types.hpp>
 #include <sycl/accessor.hpp>
 #include <sycl/backend.hpp>
 

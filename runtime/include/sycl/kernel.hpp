@@ -16,7 +16,7 @@ public:
   backend get_backend() const noexcept { return backend::opencl; }
   context get_context() const;
   kernel_bundle<bundle_state::executable> get_kernel_bundle() const;
-  template <class Param> typename Param::return_type get_info() const { return Param::of(*this); }
+  SPOKE_ANSWERS_QUERIES
   /// Builds the kernel for the device if need be.
   template <class Param> typename Param::return_type get_info(const device& target) const {
     return Param::of(*this, target);

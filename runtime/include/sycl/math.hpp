@@ -113,9 +113,9 @@ template <class... A> spoke::detail::with_element_t<spoke::detail::floating_t<1,
 /// A quiet NaN with the code in its significand: half, float or double for a code of 16, 32 or 64 bits.
 template <class Code, class Bits = spoke::detail::element_t<spoke::detail::integer_t<1, Code>>> auto nan(Code code) {
   using T = std::conditional_t<sizeof(Bits) == 2, half, std::conditional_t<sizeof(Bits) == 4, float, double>>;
-  return spoke::detail::generate<spoke::detail::with_element_t<Code, T>>([&](int i) {
+  return spoke::detail::generate<spoke::detail::with_element_t<spoke::detail::common_t<Code>, T>>([&](int i) {
     const auto quiet = __builtin_bit_cast(Bits, std::numeric_limits<T>::quiet_NaN());
-    return __builtin_bit_cast(T, static_cast<Bits>(quiet | spoke::detail::component(code, i)));
+    return __builtin_bit_cast(T, static_cast<Bits>(quiet | spoke::detail::argument_at<Bits>(code, i)));
   });
 }
 
@@ -143,13 +143,18 @@ Result map_with_second_result(Pointer out, const Function& function, const Argum
 
 namespace sycl {
 
-/// Defines a function with a second result from the body of a lambda of `x` and `second`.
+/// Defines a function with a second result from the body of a lambda of `x` and `second`. A call with a scalar may
+/// name the pointer's type alone, which takes the last form.
 #define SPOKE_TWO_RESULTS(name, Second, ...)                                                                           \
   template <class X, class Pointer, class... None>                                                                     \
   spoke::detail::floating_t<1, X, None...> name(X argument, Pointer out, None...) {                                    \
     using result = spoke::detail::common_t<X>;                                                                         \
     using T = spoke::detail::widened_t<spoke::detail::element_t<result>>;                                              \
     return spoke::detail::map_with_second_result<result, Second>(out, [](auto& second, T x)->T __VA_ARGS__, argument); \
+  }                                                                                                                    \
+  template <class Pointer, class X>                                                                                    \
+  spoke::detail::floating_t<1, X> name(X argument, spoke::detail::as_given<Pointer> out) {                             \
+    return sycl::name(argument, out);                                                                                  \
   }
 
 SPOKE_TWO_RESULTS(sincos, void, {
@@ -192,6 +197,10 @@ spoke::detail::floating_t<2, X, Y, None...> remquo(X dividend, Y divisor, Pointe
                              : static_cast<T>(__builtin_remquo(x, y, &second));
   };
   return spoke::detail::map_with_second_result<result, int>(quotient, divide, dividend, divisor);
+}
+template <class Pointer, class X, class Y>
+spoke::detail::floating_t<2, X, Y> remquo(X dividend, Y divisor, spoke::detail::as_given<Pointer> quotient) {
+  return sycl::remquo(dividend, divisor, quotient);
 }
 
 } // namespace sycl

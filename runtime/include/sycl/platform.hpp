@@ -17,7 +17,7 @@ public:
 
   backend get_backend() const noexcept { return backend::opencl; }
   std::vector<device> get_devices(info::device_type type = info::device_type::all) const;
-  template <class Param> typename Param::return_type get_info() const { return Param::of(*this); }
+  SPOKE_ANSWERS_QUERIES
   bool has(aspect feature) const;
   bool has_extension(const std::string& extension) const;
 

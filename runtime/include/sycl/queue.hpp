@@ -50,7 +50,7 @@ public:
   context get_context() const;
   device get_device() const;
   bool is_in_order() const;
-  template <class Param> typename Param::return_type get_info() const { return Param::of(*this); }
+  SPOKE_ANSWERS_QUERIES
   SPOKE_PROPERTIES_FROM(properties())
 
   template <class Function> event submit(Function function) {

@@ -20,6 +20,12 @@ struct stream_setting {
   int value;
 };
 
+struct stream_writer {
+  template <class Stream, class T> static auto put(const Stream& out, const T& value) -> decltype(out.put(value)) {
+    out.put(value);
+  }
+};
+
 } // namespace spoke::detail
 
 namespace sycl {
@@ -67,6 +73,7 @@ public:
 
 private:
   SPOKE_IDENTIFIED_BY(stream, grant_.identity)
+  friend struct spoke::detail::stream_writer;
 
   template <class Value> void send(kind what, Value value) const {
     spoke::detail::send(grant_.channel, what, static_cast<std::uint64_t>(value));
@@ -136,9 +143,10 @@ private:
   template <class... Parts> void put_all(const Parts&... parts) const { (put(parts), ...); }
 
   /// Only for what the stream knows, so that a program can add its own operators.
-  template <class T, class Self = stream, class = decltype(std::declval<const Self&>().put(std::declval<const T&>()))>
-  friend const stream& operator<<(const stream& out, const T& value) {
-    out.put(value);
+  template <class T>
+  friend auto operator<<(const stream& out, const T& value)
+      -> decltype(spoke::detail::stream_writer::put(out, value), out) {
+    spoke::detail::stream_writer::put(out, value);
     return out;
   }
 

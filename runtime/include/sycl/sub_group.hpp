@@ -18,12 +18,12 @@ public:
   id_type get_local_id() const { return get_local_linear_id(); }
   range_type get_local_range() const { return get_local_linear_range(); }
   range_type get_group_range() const { return get_group_linear_range(); }
-  range_type get_max_local_range() const { return SPOKE_BUILTIN(unsigned, "sub_group.max_size"); }
+  range_type get_max_local_range() const { return max_size_; }
 
-  linear_id_type get_group_linear_id() const { return SPOKE_BUILTIN(unsigned, "sub_group.id"); }
-  linear_id_type get_local_linear_id() const { return SPOKE_BUILTIN(unsigned, "sub_group.local_id"); }
-  linear_id_type get_group_linear_range() const { return SPOKE_BUILTIN(unsigned, "sub_group.count"); }
-  linear_id_type get_local_linear_range() const { return SPOKE_BUILTIN(unsigned, "sub_group.size"); }
+  linear_id_type get_group_linear_id() const { return id_; }
+  linear_id_type get_local_linear_id() const { return local_id_; }
+  linear_id_type get_group_linear_range() const { return count_; }
+  linear_id_type get_local_linear_range() const { return size_; }
   bool leader() const { return get_local_linear_id() == 0; }
 
   /// Not in SYCL 2020, but common in programs that predate group_barrier.
@@ -36,10 +36,13 @@ public:
 
 private:
   friend struct spoke::detail::factory;
-  sub_group() : id_(get_group_linear_id()) {}
+  sub_group() = default;
 
-  /// Only for comparisons.
-  linear_id_type id_;
+  linear_id_type id_ = SPOKE_BUILTIN(unsigned, "sub_group.id");
+  linear_id_type local_id_ = SPOKE_BUILTIN(unsigned, "sub_group.local_id");
+  linear_id_type count_ = SPOKE_BUILTIN(unsigned, "sub_group.count");
+  linear_id_type size_ = SPOKE_BUILTIN(unsigned, "sub_group.size");
+  linear_id_type max_size_ = SPOKE_BUILTIN(unsigned, "sub_group.max_size");
 };
 
 template <> struct is_group<sub_group> : std::true_type {};

@@ -95,8 +95,17 @@ TEST_CASE("what Spoke does not implement is refused, not ignored") {
   check_refused("int first(int k, ...) { __builtin_va_list list; __builtin_va_start(list, k); return "
                 "__builtin_va_arg(list, int); } /*here*/",
                 "", "out[i] = first(1, n);", {"variadic", "first(int, ...)"});
-  check_refused("[[sycl::reqd_sub_group_size(16)]] void wide(); /*here*/", "", "",
-                {"reqd_sub_group_size", "does not support"}, "-w");
+}
+
+TEST_CASE("a misused attribute or work-item scope is refused") {
+  check_refused("[[sycl::reqd_sub_group_size(8)]] void a() {}\n[[sycl::reqd_sub_group_size(4)]] void b() {} /*here*/",
+                "", "a(); b();", {"reqd_sub_group_size", "two different values"});
+  check_refused("[[sycl::reqd_work_group_size(0)]] void none() {} /*here*/", "", "none();", {"not positive"});
+  check_refused("[[sycl::reqd_work_group_size(4)]] int size; /*here*/", "", "", {"only to functions"});
+  check_refused("",
+                "q.parallel_for(sycl::nd_range<1>(4, 4), [=](sycl::nd_item<1> item) {\n"
+                "item.get_group().parallel_for_work_item([&](sycl::h_item<1>) { *out = 1; }); /*here*/\n});",
+                "", {"parallel_for_work_item", "parallel_for_work_group"});
 }
 
 TEST_CASE("a kernel that inlines to a vast size is refused quickly") {

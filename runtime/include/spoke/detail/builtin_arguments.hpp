@@ -12,6 +12,10 @@
 namespace spoke::detail {
 
 struct number_probe {
+  static signed char match(signed char);
+  static unsigned char match(unsigned char);
+  static short match(short);
+  static unsigned short match(unsigned short);
   static int match(int);
   static unsigned match(unsigned);
   static long match(long);
@@ -20,6 +24,7 @@ struct number_probe {
   static unsigned long long match(unsigned long long);
   static float match(float);
   static double match(double);
+  template <class = void> static sycl::half match(sycl::half);
   static void match(...);
 };
 

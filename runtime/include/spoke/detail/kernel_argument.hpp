@@ -1,7 +1,7 @@
 // The arguments of a kernel that is not a C++ function object.
 #pragma once
 
-#include <spoke/detail/opencl_handles.hpp>
+#include <spoke/detail/opencl_types.hpp>
 #include <sycl/device_copyable.hpp>
 #include <sycl/local_accessor.hpp>
 
