@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <string>
@@ -66,6 +67,8 @@ int main(int count, char** values) {
   pointers.reserve(command.size() + 1);
   for (std::string& argument : command) pointers.push_back(argument.data());
   pointers.push_back(nullptr);
+  // Clang chases pointers all over its heap, and is quicker with that on huge pages. A user's own setting stays.
+  setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=33554432", 0);
   execv(SPOKE_CLANG, pointers.data());
   std::fprintf(stderr, "spoke++: cannot run %s: %s; install Clang 22\n", SPOKE_CLANG, std::strerror(errno));
   return 127;

@@ -174,17 +174,18 @@ void CommandGroup::complete_launches() {
     auto* const launch = std::get_if<core::Launch>(&command);
     if (launch == nullptr) continue;
     kernel_setting_.check(*launch->code, queue_.core->device());
-    if (const spirv::Manifest& manifest = core::manifest_of(*launch->code); manifest.hidden_offset != 0)
-      add_hidden_captures(*launch, manifest);
+    const spirv::Manifest& manifest = core::manifest_of(*launch->code);
+    if (manifest.hidden_offset != 0) add_hidden_captures(*launch, manifest);
+    // Local accessors cost nothing in a kernel that uses none of them.
+    if (local_bytes_ != 0 && launch->local_bytes == 0 &&
+        std::ranges::count(manifest.arguments, spirv::ArgumentKind::local_memory, &spirv::Argument::kind) != 0)
+      launch->local_bytes = local_bytes_;
   }
   for (const auto& data : launch_data_) commands_.insert(commands_.begin(), data->upload());
 }
 
 sycl::event CommandGroup::submit() {
   translating(&queue_.context, [&] { complete_launches(); });
-  for (core::Command& command : commands_)
-    if (auto* const launch = std::get_if<core::Launch>(&command); launch != nullptr && launch->local_bytes == 0)
-      launch->local_bytes = local_bytes_;
   // A copy or fill keeps to its accessors' ranges.
   if (!commands_.empty() && !ptx_.print && !std::holds_alternative<core::Launch>(view(commands_).back()))
     for (core::Requirement& requirement : requirements_) requirement.visible_end = 0;

@@ -12,6 +12,8 @@ namespace ordering = spoke::opencl::ordering;
 
 namespace {
 
+std::string dotted(unsigned version) { return std::to_string(version / 100) + "." + std::to_string(version / 10 % 10); }
+
 info::device_type type_of(spoke::core::DeviceType type) {
   switch (type) {
   case spoke::core::DeviceType::cpu: return info::device_type::cpu;
@@ -135,7 +137,8 @@ ANSWER(vendor, can.vendor)
 ANSWER(driver_version, can.driver_version)
 ANSWER(profile, can.profile)
 ANSWER(version, can.version)
-ANSWER(backend_version, std::to_string(can.opencl_version / 100) + "." + std::to_string(can.opencl_version / 10 % 10))
+ANSWER(backend_version, dotted(can.opencl_version))
+ANSWER(opencl_c_version, "OpenCL C " + dotted(can.opencl_c_version))
 ANSWER(aspects, aspects_of(subject))
 ANSWER(extensions, can.extensions)
 ANSWER(printf_buffer_size, can.printf_buffer_bytes)

@@ -54,6 +54,7 @@ TEST_CASE("common, geometric and relational functions follow the specification")
     EXPECT(holds(sycl::sign(v), -1, 0, 1, 1) && sycl::sign(nan) == 0 && sycl::signbit(sycl::sign(opaque(-0.F))));
     EXPECT(holds(sycl::mix(v, float4(4), 0.5F), 1, 2, 2.25F, 3.5F) &&
            holds(sycl::smoothstep(0.F, 1.F, v), 0, 0, 0.5F, 1));
+    EXPECT(sycl::smoothstep(sycl::half(0), sycl::half(5), sycl::half(opaque(2.F))) == 0x1.68p-2F);
     EXPECT(near(sycl::degrees(v.w()), 171.88734F) && near(sycl::radians(v.w()), 0.05235988F));
 
     const float3 p{opaque(2.F), opaque(3.F), opaque(6.F)};
@@ -96,6 +97,7 @@ TEST_CASE("maths functions with integer operands or a second result") {
     EXPECT(sycl::fract(opaque(-1e-20F), &second) == 0x1.fffffep-1F && sycl::modf(opaque(INFINITY), &second) == 0);
     EXPECT(sycl::frexp(x, &whole) == -0.71875F && whole == 3);
     EXPECT(sycl::remquo(x, 2.F, &whole) == 0.25F && whole == -3);
+    EXPECT(sycl::remquo(x, 0.0625F, &whole) == 0 && whole == -92);
     EXPECT(near(sycl::sincos(x, &second), 0.50827908F) && near(second, 0.86119242F));
     EXPECT(near(sycl::lgamma_r(opaque(-0.5F), &whole), 1.2655121F) && whole == -1);
     EXPECT(near(sycl::lgamma_r(opaque(-1.5F), &whole), 0.86004702F) && whole == 1);

@@ -143,6 +143,15 @@ TEST_CASE("local memory needs an nd_range, and must fit") {
     const sycl::local_accessor<volatile char> local(limit + 1, group);
     group.parallel_for(sycl::nd_range<1>(1, 1), [=](sycl::nd_item<1>) { local[0] = 1; });
   }));
+
+  shared_ints result(queue, 1);
+  queue
+      .submit([&](sycl::handler& group) {
+        const sycl::local_accessor<char> unused(limit + 1, group);
+        group.single_task([out = result.data()] { *out = 1; });
+      })
+      .wait();
+  CHECK(result[0] == 1);
 }
 
 TEST_CASE("the accessors of SYCL 1.2.1 still work") {

@@ -7,9 +7,11 @@ TEST_CASE("a SYCL 1.2.1 program runs") {
   using namespace cl::sycl;
   vector_class<cl_int> values{1, 2, 3, 4};
   cl_int total = 0;
+  static_assert(std::is_same_v<cl_half4, vec<half, 4>>);
   {
     queue on_default{default_selector()};
     CHECK_FALSE(on_default.get_device().is_host());
+    CHECK(on_default.get_device().get_info<info::device::opencl_c_version>().rfind("OpenCL C ", 0) == 0);
     buffer<cl_int, 1> input(values.data(), range<1>(4)), sum(&total, range<1>(1));
     on_default.submit([&](handler& group) {
       auto in = input.get_access<access::mode::read, access::target::constant_buffer>(group);

@@ -63,4 +63,23 @@ using cl_double = double;
 using opencl::cl_char, opencl::cl_short, opencl::cl_int, opencl::cl_long, opencl::cl_float, opencl::cl_double;
 using opencl::cl_uchar, opencl::cl_ushort, opencl::cl_uint, opencl::cl_ulong;
 
+#define SPOKE_ALIASES(name)                                                                                            \
+  using name##2 = vec<opencl::name, 2>;                                                                                \
+  using name##3 = vec<opencl::name, 3>;                                                                                \
+  using name##4 = vec<opencl::name, 4>;                                                                                \
+  using name##8 = vec<opencl::name, 8>;                                                                                \
+  using name##16 = vec<opencl::name, 16>;
+SPOKE_ALIASES(cl_char)
+SPOKE_ALIASES(cl_uchar)
+SPOKE_ALIASES(cl_short)
+SPOKE_ALIASES(cl_ushort)
+SPOKE_ALIASES(cl_int)
+SPOKE_ALIASES(cl_uint)
+SPOKE_ALIASES(cl_long)
+SPOKE_ALIASES(cl_ulong)
+SPOKE_ALIASES(cl_half)
+SPOKE_ALIASES(cl_float)
+SPOKE_ALIASES(cl_double)
+#undef SPOKE_ALIASES
+
 } // namespace sycl

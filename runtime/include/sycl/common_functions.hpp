@@ -33,7 +33,11 @@ template <class... Rest> inline constexpr bool half_and_others<sycl::half, Rest.
 template <std::size_t Count, class... A>
 using clamped_t = std::enable_if_t<!half_and_others<A...>, numeric_t<Count, A...>>;
 
-template <class T> T smooth(T t) { return t * t * (3 - 2 * t); }
+/// The specification gives these very steps, so a half is rounded after each.
+template <class T> T smooth(T low, T high, T x) {
+  const T t = detail::clamp<widened_t<T>>((x - low) / (high - low), 0, 1);
+  return t * t * (3 - 2 * t);
+}
 
 } // namespace spoke::detail
 
@@ -66,7 +70,7 @@ SPOKE_ELEMENTWISE(floating_t, 1, radians, static_cast<T>(0.017453292519943295769
 SPOKE_ELEMENTWISE(floating_t, 1, sign, x > 0 ? T{1} : x < 0 ? T{-1} : x == 0 ? x : T{0})
 SPOKE_ELEMENTWISE(floating_t, 2, step, y < x ? T{0} : T{1})
 SPOKE_ELEMENTWISE(floating_t, 3, mix, x + (y - x) * z)
-SPOKE_ELEMENTWISE(floating_t, 3, smoothstep, spoke::detail::smooth(spoke::detail::clamp<T>((z - x) / (y - x), 0, 1)))
+SPOKE_ELEMENTWISE(floating_t, 3, smoothstep, spoke::detail::smooth<spoke::detail::element_t<result>>(x, y, z))
 
 // For calls that name the array's type, which the specification puts first though its argument comes last.
 template <class Array, spoke::detail::require<spoke::detail::has_elements<Array>> = 0>

@@ -137,6 +137,7 @@ SPOKE_DESCRIPTOR(device, driver_version, std::string);
 SPOKE_DESCRIPTOR(device, profile, std::string);
 SPOKE_DESCRIPTOR(device, version, std::string);
 SPOKE_DESCRIPTOR(device, backend_version, std::string);
+SPOKE_DESCRIPTOR(device, opencl_c_version, std::string);
 SPOKE_DESCRIPTOR(device, aspects, std::vector<aspect>);
 SPOKE_DESCRIPTOR(device, extensions, std::vector<std::string>);
 SPOKE_DESCRIPTOR(device, printf_buffer_size, std::size_t);

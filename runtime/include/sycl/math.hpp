@@ -194,7 +194,7 @@ spoke::detail::floating_t<2, X, Y, None...> remquo(X dividend, Y divisor, Pointe
   using T = spoke::detail::widened_t<spoke::detail::element_t<result>>;
   const auto divide = [](int& second, T x, T y) {
     return SPOKE_ON_DEVICE() ? SPOKE_BUILTIN(T, "ocl.remquo", x, y, &second)
-                             : static_cast<T>(__builtin_remquo(x, y, &second));
+                             : static_cast<T>(spoke::detail::host_math::remquo(x, y, &second));
   };
   return spoke::detail::map_with_second_result<result, int>(quotient, divide, dividend, divisor);
 }

@@ -104,6 +104,8 @@ struct initialize_to_identity
 } // namespace property
 
 inline constexpr property::no_init no_init{};
+/// Its name in the provisional specification.
+inline constexpr property::no_init noinit{};
 
 } // namespace sycl
 

@@ -28,6 +28,15 @@ inline wide rootn(wide x, int n) {
   return odd ? __builtin_copysignl(root, x) : root;
 }
 
+/// The C library promises only three bits of the quotient, and SYCL seven.
+inline wide remquo(wide x, wide y, int* quotient) {
+  const wide step = __builtin_fabsl(y), reduced = __builtin_fmodl(__builtin_fabsl(x), 128 * step);
+  const wide steps = (reduced - __builtin_remainderl(reduced, step)) / step;
+  const int low_bits = steps > 0 ? static_cast<int>(steps + 0.5L) % 128 : 0;
+  *quotient = (x < 0) == (y < 0) ? low_bits : -low_bits;
+  return __builtin_remainderl(x, y);
+}
+
 inline wide maxmag(wide x, wide y) {
   if (__builtin_fabsl(x) > __builtin_fabsl(y)) return x;
   return __builtin_fabsl(y) > __builtin_fabsl(x) ? y : __builtin_fmaxl(x, y);
