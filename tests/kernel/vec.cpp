@@ -72,6 +72,7 @@ TEST_CASE("vec constructs, computes and compares element by element") {
 
     const sycl::marray<int, 5> m(sycl::mint2(opaque(1), 2), 3, 4, opaque(-5));
     EXPECT(holds(m * m - 1, 0, 3, 8, 15, 24) && holds(m > 2, false, false, true, true, false));
+    EXPECT(holds(~sycl::mbool2(true, false), true, true));
     EXPECT(is<sycl::marray<bool, 5>>(!m) && m.end() - m.begin() == 5 && holds(sycl::mfloat2(), 0, 0));
   });
 }
@@ -79,7 +80,8 @@ TEST_CASE("vec constructs, computes and compares element by element") {
 TEST_CASE("vec converts in every rounding mode") {
   on_host_and_device([](Checks opaque) {
     const float4 f{opaque(2.5F), opaque(-2.5F), opaque(3.5F), opaque(-0.75F)};
-    EXPECT(holds(f.convert<int>(), 2, -2, 3, 0));
+    EXPECT(holds(f.convert<int>(), 2, -2, 4, -1));
+    EXPECT(holds(f.convert<int, rounding_mode::rtz>(), 2, -2, 3, 0));
     EXPECT(holds(f.convert<int, rounding_mode::rte>(), 2, -2, 4, -1));
     EXPECT(holds(f.convert<short, rounding_mode::rtp>(), 3, -2, 4, 0));
     EXPECT(holds(f.convert<std::int64_t, rounding_mode::rtn>(), 2, -3, 3, -1));

@@ -33,6 +33,7 @@ template <sycl::rounding_mode Mode, class T> T round_to_whole(T x) {
 #define SPOKE_ROUND(mode, name)                                                                                        \
   if constexpr (Mode == sycl::rounding_mode::mode)                                                                     \
     return SPOKE_ON_DEVICE() ? SPOKE_BUILTIN(T, "ocl." #name, x) : static_cast<T>(__builtin_##name(x));
+  SPOKE_ROUND(automatic, rint)
   SPOKE_ROUND(rte, rint)
   SPOKE_ROUND(rtp, ceil)
   SPOKE_ROUND(rtn, floor)

@@ -72,8 +72,9 @@ template <class A, if_array<A> = 0> constexpr value_t<A> operator-(const A& a) {
   return generate<value_t<A>>([&](int i) { return -a[i]; });
 }
 template <class A, if_array<A> = 0> constexpr value_t<A> operator~(const A& a) {
+  // As with a scalar, a bool is promoted first, so its complement is always true.
   if constexpr (std::is_same_v<element_t<A>, bool>)
-    return generate<value_t<A>>([&](int i) { return !a[i]; });
+    return value_t<A>(true);
   else
     return generate<value_t<A>>([&](int i) { return ~a[i]; });
 }
