@@ -11,6 +11,8 @@ void list_devices();
 
 struct InspectOptions {
   std::string file;
+  /// Further files, which define external functions that its kernels call.
+  std::vector<std::string> libraries;
   /// Part of a kernel's name, or a shell pattern for all of it. Empty for all kernels.
   std::string kernel;
   bool spirv = false;

@@ -106,8 +106,15 @@ void inspect_file(const InspectOptions& options) {
   const std::vector<Image> images = read_images(options.file);
   if (images.empty()) throw std::runtime_error("it holds no kernels; was it built with spoke++?");
   std::vector<Image> functions;
-  std::ranges::copy_if(images, std::back_inserter(functions),
-                       [](const Image& image) { return !image.manifest.is_kernel; });
+  const auto is_function = [](const Image& image) { return !image.manifest.is_kernel; };
+  std::ranges::copy_if(images, std::back_inserter(functions), is_function);
+  for (const std::string& library : options.libraries) {
+    try {
+      std::ranges::copy_if(read_images(library), std::back_inserter(functions), is_function);
+    } catch (const std::runtime_error& error) {
+      throw std::runtime_error("--with " + library + ": " + error.what());
+    }
+  }
 
   std::optional<VendorCode> vendor_code;
   if (!options.vendor.empty()) vendor_code.emplace(options);
@@ -129,6 +136,7 @@ void inspect_file(const InspectOptions& options) {
         print_summary(image);
     } catch (const spirv::Error& error) {
       failures += "\n  " + title(image.manifest) + ": " + error.what();
+      if (error.kind() == spirv::Error::Kind::link) failures += ". If it is in a shared library, name that with --with";
     }
   }
   if (vendor_code && shown != 0) vendor_code->finish();

@@ -16,6 +16,8 @@ int main(int argc, char** argv) {
   spoke::cli::InspectOptions options;
   CLI::App* inspect = app.add_subcommand("inspect", "List the kernels in a file, or show their code");
   inspect->add_option("FILE", options.file, "An executable, shared library, object file or static archive")->required();
+  inspect->add_option("--with", options.libraries, "A library that defines SYCL_EXTERNAL functions for the kernels")
+      ->allow_extra_args(false);
   inspect->add_option("--kernel", options.kernel, "Only kernels whose name contains this, or matches it with * and ?")
       ->type_name("PATTERN");
   CLI::Option* spirv = inspect->add_flag("--spirv", options.spirv, "Show the SPIR-V that the file holds");

@@ -54,7 +54,6 @@ TEST_CASE("common, geometric and relational functions follow the specification")
     EXPECT(holds(sycl::sign(v), -1, 0, 1, 1) && sycl::sign(nan) == 0 && sycl::signbit(sycl::sign(opaque(-0.F))));
     EXPECT(holds(sycl::mix(v, float4(4), 0.5F), 1, 2, 2.25F, 3.5F) &&
            holds(sycl::smoothstep(0.F, 1.F, v), 0, 0, 0.5F, 1));
-    EXPECT(sycl::smoothstep(sycl::half(0), sycl::half(5), sycl::half(opaque(2.F))) == 0x1.68p-2F);
     EXPECT(near(sycl::degrees(v.w()), 171.88734F) && near(sycl::radians(v.w()), 0.05235988F));
 
     const float3 p{opaque(2.F), opaque(3.F), opaque(6.F)};

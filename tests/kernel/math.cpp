@@ -99,3 +99,9 @@ TEST_CASE("double maths functions are as accurate as OpenCL requires" * needs_do
 TEST_CASE("native and half-precision functions are near the exact ones") {
   check_accuracy<float>(approximate_references, [](float x, float y, float* out) { FOR_EACH_APPROXIMATION(COMPUTE) });
 }
+
+TEST_CASE("smoothstep of half follows the specification's formula") {
+  on_host_and_device([](Checks opaque) {
+    EXPECT(sycl::smoothstep(sycl::half(0), sycl::half(5), sycl::half(opaque(2.F))) == 0x1.68p-2F);
+  });
+}

@@ -137,7 +137,8 @@ TEST_CASE("composed global ids leave the driver's own unread") {
   target.compose_global_ids = true;
   const Module module = adapted("OpStore %out %id", target);
   CHECK(!mentions(module, "GlobalInvocationId"));
-  CHECK(count(module, OpCompositeExtract) == 3);
+  // The group, its size, the local id and the offset.
+  CHECK(count(module, OpCompositeExtract) == 4);
 }
 
 TEST_CASE("restrict does not survive a barrier") {
