@@ -1,7 +1,7 @@
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 
-file(GLOB core_sources CONFIGURE_DEPENDS opencl/*.cpp core/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS opencl/*.cpp core/*.cpp core/tuning/*.cpp)
 add_library(spoke_core STATIC ${core_sources})
 target_include_directories(spoke_core PUBLIC ${PROJECT_SOURCE_DIR} include)
 target_compile_definitions(spoke_core PUBLIC SPOKE_VERSION="${PROJECT_VERSION}")

@@ -98,6 +98,9 @@ std::string write_variable(Context& context, const Instruction& variable, const 
 std::string write_attributes(const EntryPoint& entry) {
   std::string text;
   for (const ExecutionMode& mode : entry.modes) {
+    // A driver cares only that there is such a hint.
+    if (mode.kind == spv::ExecutionMode::VecTypeHint && mode.operands.at(0).word >> 16U > 1)
+      text += "__attribute__((vec_type_hint(float4)))\n";
     const char* name = mode.kind == spv::ExecutionMode::LocalSize       ? "reqd_work_group_size"
                        : mode.kind == spv::ExecutionMode::LocalSizeHint ? "work_group_size_hint"
                        : mode.kind == spv::ExecutionMode::SubgroupSize  ? "intel_reqd_sub_group_size"

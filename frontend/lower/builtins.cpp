@@ -31,7 +31,8 @@ bool is_pure(StringRef name) {
 
 // These must last until a pass takes them, but have no effect on the kernel's memory.
 bool is_marker(StringRef name) {
-  return name.starts_with("attribute.") || name.starts_with("specialization") || name == "prints";
+  return name.starts_with("attribute.") || name.starts_with("specialization") || name == "prints" ||
+         name.starts_with("visit");
 }
 
 void describe(Function& builtin, StringRef name) {

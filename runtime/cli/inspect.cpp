@@ -4,6 +4,9 @@
 #include "runtime/cli/vendor_code.hpp"
 #include "runtime/core/error.hpp"
 #include "runtime/core/translate.hpp"
+#include "runtime/core/tuning/notes.hpp"
+#include "spirv/tune/merge_plan.hpp"
+#include "spirv/tune/summary.hpp"
 #include "spirv/validate.hpp"
 
 #include <fnmatch.h>
@@ -76,6 +79,24 @@ std::string describe_features(const spirv::Manifest& manifest) {
   return text.empty() ? "none" : text;
 }
 
+void print_tuning(const Image& kernel) {
+  if (kernel.manifest.imports.empty()) {
+    const spirv::LinkedKernel linked = spirv::link(kernel);
+    const spirv::Summary summary = spirv::summarise(linked);
+    const auto verdict = [](const char* obstacle) {
+      return obstacle != nullptr ? std::string("no: it ") + obstacle : "yes";
+    };
+    std::cout << "  may fuse     "
+              << (summary.visits_elements && !summary.has_atomics && !summary.has_other_accesses
+                      ? "only with the kernels before it"
+                      : verdict(spirv::obstacle_to_fusion(linked.manifest, summary)))
+              << "\n  may merge    " << verdict(spirv::MergePlan(linked, {2, 2, 2}).obstacle) << "\n  no-alias     "
+              << verdict(spirv::obstacle_to_no_alias(summary)) << '\n';
+  }
+  for (const auto& [topic, text] : core::saved_notes(' ' + spirv::peek_hash(spirv::encode_image(kernel)).hex()))
+    std::cout << "  last run     " << printable(topic) << ": " << printable(text) << '\n';
+}
+
 void print_summary(const Image& image) {
   const spirv::Manifest& manifest = image.manifest;
   std::cout << title(manifest) << "\n  SPIR-V       " << core::describe_bytes(image.words.size() * sizeof(spirv::Word))
@@ -92,6 +113,7 @@ void print_summary(const Image& image) {
     std::cout << "  specialised  " << printable(constant.symbol) << '\n';
   for (const std::string& import : manifest.imports) std::cout << "  calls        " << printable(import) << '\n';
   for (const spirv::Trap& trap : manifest.traps) std::cout << "  may stop     " << printable(trap.message) << '\n';
+  if (manifest.is_kernel) print_tuning(image);
 }
 
 void print_source(const Image& kernel, std::span<const Image> functions) {

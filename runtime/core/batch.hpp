@@ -11,6 +11,11 @@ namespace spoke::core {
 
 class BuiltKernel;
 
+/// The memory around a pointer that an accessor stood for.
+struct BoundBuffer {
+  std::uint64_t pointer, start, bytes;
+};
+
 struct LaunchStep {
   BuiltKernel* kernel;
   std::pmr::vector<std::byte> closure;
@@ -19,10 +24,14 @@ struct LaunchStep {
   Extents range, global, local;
   std::size_t local_bytes;
   /// See find_hidden_pointers().
-  std::pmr::vector<std::uint32_t> hidden_pointers;
+  std::pmr::vector<std::uint32_t> hidden_pointers{};
   /// See can_use_borrowed_memory().
-  bool can_borrow;
-  Extents offset;
+  bool can_borrow = false;
+  /// These three are as in the Launch.
+  Extents offset{};
+  bool has_groups = false;
+  Extents visited{};
+  std::pmr::vector<BoundBuffer> buffers{};
 };
 
 struct FillStep {

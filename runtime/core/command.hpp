@@ -32,6 +32,8 @@ struct Launch {
   std::size_t local_bytes = 0;
   /// Of the global ids. Only with `has_groups`.
   Extents offset{0, 0, 0};
+  /// For a reduction over a range, that range; else zeros.
+  Extents visited{0, 0, 0};
 };
 
 /// Where a copy or fill starts, and how its rows lie.

@@ -5,6 +5,7 @@
 #include "runtime/core/immortal.hpp"
 #include "runtime/core/stream.hpp"
 #include "runtime/core/trace.hpp"
+#include "runtime/core/tuning/mode.hpp"
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/installed_drivers.hpp"
 #include "runtime/opencl/restriction.hpp"
@@ -38,6 +39,8 @@ public:
   Machine() {
     const std::optional<Route> route = parse_route(setting("SPOKE_ROUTE"));
     const opencl::Restriction restriction = opencl::parse_restriction(setting("SPOKE_RESTRICT"));
+    // A bad setting is reported here, and not at some later launch.
+    tuning_mode();
     const TraceSpan span("find devices");
     for (opencl::FoundPlatform& found : opencl::find_platforms()) {
       for (opencl::FoundDevice& device : found.devices)

@@ -74,7 +74,7 @@ struct Unusable {
   bool is_fault = false;
 };
 
-/// These are empty on a machine with no driver. They throw only for a bad SPOKE_ROUTE or SPOKE_RESTRICT.
+/// These are empty on a machine with no driver. They throw only for a bad SPOKE_ROUTE, SPOKE_RESTRICT or SPOKE_TUNE.
 const std::vector<Platform*>& platforms();
 const std::vector<Device*>& devices();
 

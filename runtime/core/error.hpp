@@ -5,12 +5,23 @@
 
 #include <array>
 #include <cstddef>
+#include <exception>
 #include <string>
 
 namespace spoke::core {
 
 using opencl::Error;
 using opencl::ErrorKind;
+
+/// What the action throws; null if it succeeds.
+template <class Action> std::exception_ptr failure_of(Action action) {
+  try {
+    action();
+    return nullptr;
+  } catch (...) {
+    return std::current_exception();
+  }
+}
 
 /// "512 bytes", "1.5 MiB".
 std::string describe_bytes(std::size_t bytes);

@@ -6,6 +6,7 @@
 #include "runtime/core/host_addresses.hpp"
 #include "runtime/core/trace.hpp"
 #include "runtime/core/translate.hpp"
+#include "runtime/core/tuning/mode.hpp"
 #include "runtime/opencl/command_queue.hpp"
 #include "runtime/opencl/quirks.hpp"
 #include "spirv/address_use.hpp"
@@ -65,15 +66,12 @@ std::string options_for(const Device& device, Variant variant) {
   return variant.large_allocations ? options + ' ' + opencl::quirks::large_allocation_option : options;
 }
 
-/// The rest of the target follows from the device and the images, or changes no result.
-std::string cache_key(const Device& device, const spirv::Target& target, const std::string& options) {
-  std::string key = cache_key_for(device.capabilities()) + name_of(device.route()) + ' ' + options;
-  if (target.narrow_ids) key += " narrow";
-  if (target.pointer_offsets) key += " offsets";
-  if (target.address_use != spirv::AddressUse::none)
-    key += " addresses " + std::to_string(int(target.address_use)) + '+' + std::to_string(target.extra_buffers);
-  if (target.has_sub_groups()) key += " sub-groups";
-  return key;
+bool can_be_tuned(const spirv::LinkedKernel& kernel) {
+  // A larger one spends its time in its own code, and would take long to build again.
+  constexpr spirv::Word most_ids = 8000;
+  return tuning_mode().is_on && kernel.module.bound() <= most_ids &&
+         std::ranges::count(kernel.manifest.arguments, spirv::ArgumentKind::closure_buffer, &spirv::Argument::kind) ==
+             0;
 }
 
 std::string identity_of(const device_code& code) {
@@ -125,11 +123,13 @@ BuiltKernel::BuiltKernel(const KernelCode& code, const Device& device, Variant v
                               !(code.foreign() && code.foreign()->program)),
       constant_data(std::move(constant_data)), next(next), driver(std::move(kernel)) {}
 
-KernelCode::KernelCode(const device_code& code) : code_(code) {
+KernelCode::KernelCode(const device_code& code) : code_(&code) {
   try {
     spirv::LinkedKernel linked = link(code);
-    manifest_ = std::move(linked.manifest);
+    identity_ = identity_of(code);
+    manifest_ = linked.manifest;
     address_use_ = spirv::address_use_of(linked.module);
+    if (can_be_tuned(linked)) tunable_ = std::make_unique<Tunable>(std::move(linked), identity_);
     if (manifest_.hidden_offset != 0) specializations_ = find_specializations(code);
   } catch (const spirv::Error& error) {
     throw Error(ErrorKind::build, std::string("cannot load a kernel: ") + error.what());
@@ -139,9 +139,13 @@ KernelCode::KernelCode(const device_code& code) : code_(code) {
 }
 
 KernelCode::KernelCode(const device_code& record, spirv::Manifest manifest, ForeignCode code)
-    : code_(record), manifest_(std::move(manifest)), foreign_(std::move(code)) {
+    : code_(&record), manifest_(std::move(manifest)), foreign_(std::move(code)) {
   if (foreign_->takes_offsets) address_use_ = spirv::address_use_of(*foreign_->module);
 }
+
+KernelCode::KernelCode(spirv::LinkedKernel kernel, std::string identity, std::string rewrites)
+    : module_(std::move(kernel.module)), identity_(std::move(identity)), rewrites_(std::move(rewrites)),
+      manifest_(std::move(kernel.manifest)) {}
 
 KernelCode& KernelCode::of(device_code& code) {
   const std::atomic_ref state(code.runtime_state);
@@ -173,15 +177,25 @@ BuiltKernel& KernelCode::built_for(const Device& device, Variant variant) {
   const std::string failed =
       "cannot build " + title() + " for " + on_device + " by the " + name_of(device.route()) + " route: ";
   try {
-    auto [kernel, constant_data] = build(device, variant);
-    builds_ =
-        new BuiltKernel(*this, device, variant, std::move(kernel), place_constant_data(device, constant_data), builds_);
+    return keep(device, variant, build(device, variant));
   } catch (const spirv::Error& error) {
     const bool unsupported = error.kind() == spirv::Error::Kind::unsupported;
     throw Error(unsupported ? ErrorKind::kernel_not_supported : ErrorKind::build, failed + error.what());
   } catch (const Error& error) {
     throw Error(error.kind(), failed + error.what(), error.status());
   }
+}
+
+BuiltKernel* KernelCode::cached_for(const Device& device, Variant variant) {
+  const std::unique_lock lock(build_mutex_, std::try_to_lock);
+  if (BuiltKernel* built = find(device, variant); built != nullptr || !lock) return built;
+  std::optional<CompiledKernel> compiled = load(device, variant);
+  return compiled ? &keep(device, variant, std::move(*compiled)) : nullptr;
+}
+
+BuiltKernel& KernelCode::keep(const Device& device, Variant variant, CompiledKernel compiled) {
+  builds_ = new BuiltKernel(*this, device, variant, std::move(compiled.kernel),
+                            place_constant_data(device, compiled.constant_data), builds_);
   return *builds_;
 }
 
@@ -196,27 +210,43 @@ RawMemory KernelCode::place_constant_data(const Device& device, std::span<const 
   return memory;
 }
 
+/// The rest of the target follows from the device and the images, or changes no result.
+std::string KernelCode::cache_key(const Device& device, Variant variant) const {
+  const spirv::Target target = variant_target(manifest_, device, variant);
+  std::string key = cache_key_for(device.capabilities()) + name_of(device.route()) + ' ' + options_for(device, variant);
+  if (target.narrow_ids) key += " narrow";
+  if (target.pointer_offsets) key += " offsets";
+  if (target.address_use != spirv::AddressUse::none)
+    key += " addresses " + std::to_string(int(target.address_use)) + '+' + std::to_string(target.extra_buffers);
+  if (target.has_sub_groups()) key += " sub-groups";
+  return key + (foreign_ ? foreign_->identity : identity_);
+}
+
+std::optional<CompiledKernel> KernelCode::load(const Device& device, Variant variant) const {
+  const std::optional<std::string> entry = DiskCache::of_user().load(cache_key(device, variant));
+  if (!entry) return std::nullopt;
+  const TraceSpan span("load from cache", [&] { return manifest_.name; });
+  return kernel_from_entry(*entry, device, options_for(device, variant));
+}
+
 CompiledKernel KernelCode::build(const Device& device, Variant variant) const {
   if (foreign_ && foreign_->program) return {opencl::Kernel(*foreign_->program, manifest_.symbol), {}};
+  if (std::optional<CompiledKernel> kernel = load(device, variant)) return std::move(*kernel);
   const spirv::Target target = variant_target(manifest_, device, variant);
   const DiskCache cache = DiskCache::of_user();
   std::string options = options_for(device, variant);
-  const std::string key = cache_key(device, target, options) + (foreign_ ? foreign_->identity : identity_of(code_));
-  if (const std::optional<std::string> entry = cache.load(key)) {
-    const TraceSpan span("load from cache", [&] { return manifest_.name; });
-    if (std::optional<CompiledKernel> kernel = kernel_from_entry(*entry, device, options)) return std::move(*kernel);
-  }
 
-  const TraceSpan span(
-      "build", [&] { return manifest_.name + " by the " + (target.takes_spirv() ? "spirv" : "source") + " route"; });
-  const DriverInput input =
-      translate(foreign_ ? spirv::LinkedKernel{manifest_, *foreign_->module} : link(code_), device, target);
+  const TraceSpan span(module_ ? "build variant" : "build", [&] {
+    return manifest_.name + " by the " + name_of(device.route()) + " route" + (module_ ? " (" + rewrites_ + ')' : "");
+  });
+  const std::optional<spirv::Module>& module = foreign_ ? foreign_->module : module_;
+  const DriverInput input = translate(module ? spirv::LinkedKernel{manifest_, *module} : link(*code_), device, target);
   if (!input.options.empty()) options += ' ' + input.options;
   const opencl::Program program = program_for(device, input, options);
   CompiledKernel kernel{opencl::Kernel(program, input.kernel_name), input.constant_data};
   if (cache.folder().empty()) return kernel;
   if (const std::vector<unsigned char> binary = program.binary(); !binary.empty())
-    cache.store(key, make_entry(input, binary));
+    cache.store(cache_key(device, variant), make_entry(input, binary));
   return kernel;
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/core/kernel_info.hpp"
 #include "runtime/core/raw_memory.hpp"
 #include "runtime/core/translate.hpp"
+#include "runtime/core/tuning/tunable.hpp"
 #include "runtime/core/work_group.hpp"
 #include "runtime/opencl/program.hpp"
 #include "spirv/manifest.hpp"
@@ -60,6 +61,8 @@ public:
   static KernelCode& of(detail::device_code& code);
   /// For a record whose `runtime_state` it is to be.
   KernelCode(const detail::device_code& record, spirv::Manifest manifest, ForeignCode code);
+  /// For one that the tuner made from others.
+  KernelCode(spirv::LinkedKernel kernel, std::string identity, std::string rewrites);
 
   const spirv::Manifest& manifest() const { return manifest_; }
   const std::vector<SpecializationUse>& specializations() const { return specializations_; }
@@ -67,19 +70,32 @@ public:
   /// Whether the kernel checks its id against the launch's range, by dimension.
   const std::array<bool, 3>& checks_range() const { return checks_range_; }
   spirv::AddressUse address_use() const { return address_use_; }
+  /// Null if it has no image, is too large to tune, or takes its closure in a buffer.
+  const Tunable* tunable() const { return tunable_.get(); }
+  /// What the tuner has done to it, in words.
+  const std::string& rewrites() const { return rewrites_; }
   /// "kernel 'name'".
   std::string title() const;
 
   /// From memory, else the disk cache, else the driver's compiler.
   BuiltKernel& built_for(const Device& device, Variant variant);
+  /// Null if that would take the compiler, or a wait for it.
+  BuiltKernel* cached_for(const Device& device, Variant variant);
 
 private:
   explicit KernelCode(const detail::device_code& code);
   BuiltKernel* find(const Device& device, Variant variant) const;
+  std::string cache_key(const Device& device, Variant variant) const;
+  std::optional<CompiledKernel> load(const Device& device, Variant variant) const;
   CompiledKernel build(const Device& device, Variant variant) const;
+  BuiltKernel& keep(const Device& device, Variant variant, CompiledKernel compiled);
   RawMemory place_constant_data(const Device& device, std::span<const std::uint8_t> bytes) const;
 
-  const detail::device_code& code_;
+  /// Null for one that the tuner made, which has a module instead.
+  const detail::device_code* code_ = nullptr;
+  std::optional<spirv::Module> module_;
+  std::string identity_, rewrites_;
+  std::unique_ptr<const Tunable> tunable_;
   spirv::Manifest manifest_;
   std::vector<SpecializationUse> specializations_;
   std::optional<ForeignCode> foreign_;

@@ -74,10 +74,18 @@ std::size_t scratch_bytes(const LaunchStep& step) {
   return step.kernel->code.manifest().scratch_bytes_per_item * (items_in(step.local) + 1);
 }
 
-void check_local_memory(const LaunchStep& step) {
+std::size_t own_local_bytes(const LaunchStep& step) {
+  return scratch_bytes(step) + step.kernel->driver.own_local_bytes();
+}
+
+bool has_enough_local_memory(const LaunchStep& step) {
   const std::size_t offered = step.kernel->device.capabilities().local_bytes;
-  const std::size_t besides = scratch_bytes(step) + step.kernel->driver.own_local_bytes();
-  if (step.local_bytes <= offered && besides <= offered - step.local_bytes) return;
+  return step.local_bytes <= offered && own_local_bytes(step) <= offered - step.local_bytes;
+}
+
+void check_local_memory(const LaunchStep& step) {
+  if (has_enough_local_memory(step)) return;
+  const std::size_t offered = step.kernel->device.capabilities().local_bytes, besides = own_local_bytes(step);
   refuse(ErrorKind::memory_allocation, step.kernel->code,
          "it asks for " + std::to_string(step.local_bytes) + " bytes of local memory" +
              (besides != 0 ? " and needs " + std::to_string(besides) + " more itself" : "") + ", but the device has " +
@@ -144,7 +152,10 @@ LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> req
                   launch.local_bytes,
                   std::move(hidden_pointers),
                   can_borrow,
-                  launch.offset};
+                  launch.offset,
+                  launch.has_groups,
+                  launch.visited,
+                  std::pmr::vector<BoundBuffer>(memory)};
   std::ranges::copy(launch.closure, step.closure.begin());
   check_local_memory(step);
   return step;
@@ -156,8 +167,9 @@ void replace_tokens(LaunchStep& step, std::span<const Requirement> requirements,
     if (!is_token(word)) return true;
     const auto found = std::ranges::find(requirements, word, &Requirement::token);
     if (found == requirements.end()) return false;
-    std::memcpy(step.closure.data() + offset, static_cast<const void*>(&addresses[found - requirements.begin()]),
-                sizeof word);
+    const auto address = reinterpret_cast<std::uint64_t>(addresses[found - requirements.begin()]);
+    std::memcpy(step.closure.data() + offset, &address, sizeof address);
+    step.buffers.push_back({address, address - found->offset, found->buffer->bytes()});
     return true;
   };
   const spirv::Manifest& manifest = step.kernel->code.manifest();
@@ -171,11 +183,17 @@ void replace_tokens(LaunchStep& step, std::span<const Requirement> requirements,
   for (const std::uint32_t offset : manifest.pointer_offsets) replace(offset);
 }
 
-void enqueue_launch(const LaunchStep& step, Stream& stream) {
+bool is_within_limits(const LaunchStep& step) {
+  return group_fault(step.global, step.local, step.dimensions, step.kernel->limits).empty() &&
+         items_in(step.global) / items_in(step.local) <= step.kernel->max_groups && has_enough_local_memory(step);
+}
+
+void enqueue_launch(const LaunchStep& step, Stream& stream, opencl::CommandQueue& queue) {
   const spirv::Manifest& manifest = step.kernel->code.manifest();
   const TraceSpan span("launch", [&] {
+    const std::string& rewrites = step.kernel->code.rewrites();
     return manifest.name + ' ' + describe_extents(step.global, step.dimensions) + " in groups of " +
-           describe_extents(step.local, step.dimensions);
+           describe_extents(step.local, step.dimensions) + (rewrites.empty() ? "" : " (" + rewrites + ')');
   });
   // These may allocate, which must come before begin_arguments().
   Temporary closure;
@@ -237,7 +255,7 @@ void enqueue_launch(const LaunchStep& step, Stream& stream) {
   }
   if (host_addresses) index = host_addresses->set_arguments(kernel, index);
   if (step.kernel->constant_data) kernel.set_pointer(index, step.kernel->constant_data.get());
-  stream.driver().launch(kernel, step.dimensions, step.global, step.local, step.offset);
+  queue.launch(kernel, step.dimensions, step.global, step.local, step.offset);
 }
 
 } // namespace spoke::core

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/core/batch.hpp"
+#include "runtime/opencl/command_queue.hpp"
 
 namespace spoke::core {
 
@@ -14,7 +15,10 @@ LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> req
 /// Throws ErrorKind::kernel_argument for a pointer that holds a token of no requirement.
 void replace_tokens(LaunchStep& step, std::span<const Requirement> requirements, std::span<void* const> addresses);
 
-/// Only for Stream::issue().
-void enqueue_launch(const LaunchStep& step, Stream& stream);
+/// For a step that prepare_launch() did not make.
+bool is_within_limits(const LaunchStep& step);
+
+/// Only with the stream locked. `queue` is its own, or its stopwatch's.
+void enqueue_launch(const LaunchStep& step, Stream& stream, opencl::CommandQueue& queue);
 
 } // namespace spoke::core

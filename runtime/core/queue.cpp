@@ -150,6 +150,7 @@ Temporary Queue::temporary(std::size_t bytes) { return stream_.temporaries().tak
 
 _cl_command_queue* Queue::share_driver_queue() {
   is_shared_ = true;
+  stream_.stop_holding();
   return stream_.driver().handle();
 }
 

@@ -83,10 +83,8 @@ RawMemory try_memory(const Device* device, MemoryKind kind, std::size_t bytes, s
   const std::uint64_t limit = std::min(largest_allocation(device), UINT64_MAX / 4);
   alignment = std::max(alignment, base_alignment);
   if (bytes > limit || alignment > limit) return nullptr;
-  // Where Spoke looks pointers up, one past the end must not be taken for the start of the next allocation.
-  const bool is_looked_up =
-      device != nullptr && (device->capabilities().migrates_memory() || !device->capabilities().system_pointers);
-  const bool guards_end = is_looked_up && bytes + alignment <= limit;
+  // Spoke looks pointers up, and one past the end must not be taken for the start of the next allocation.
+  const bool guards_end = device != nullptr && bytes + alignment <= limit;
   const std::size_t padded = (bytes + alignment - (guards_end ? 0 : 1)) / base_alignment * base_alignment;
 
   const bool in_host_memory = device == nullptr || device->capabilities().type == DeviceType::cpu;

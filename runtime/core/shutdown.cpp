@@ -3,6 +3,7 @@
 
 #include "runtime/core/graph.hpp"
 #include "runtime/core/stream.hpp"
+#include "runtime/core/tuning/site.hpp"
 
 #include <unistd.h>
 
@@ -41,6 +42,10 @@ void finish_work() {
   }
 }
 
+void finish_tuning() {
+  if (process_with_work == getpid() && !opencl::drivers_abandoned()) Site::save_all();
+}
+
 /// PoCL 3.1's static destructors let go of memory without freeing it, which would fail every sanitized program.
 void check_leaks_before_drivers_end() {
   if (__lsan_do_leak_check == nullptr) return;
@@ -53,6 +58,7 @@ void shut_down() {
     finish_work();
     Graph().abandon();
     finish_streams();
+    finish_tuning();
   }
   check_leaks_before_drivers_end();
   opencl::abandon_drivers();
@@ -61,7 +67,10 @@ void shut_down() {
 /// A driver that compiles on its own threads makes static objects long after atexit() was called here, and those are
 /// destroyed first. Only the exiting thread's thread-local objects go earlier still.
 struct EarlyFinish {
-  ~EarlyFinish() { finish_work(); }
+  ~EarlyFinish() {
+    finish_work();
+    finish_tuning();
+  }
 };
 
 void finish_early_on_main_thread() {

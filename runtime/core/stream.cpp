@@ -2,10 +2,10 @@
 #include "runtime/core/stream.hpp"
 
 #include "runtime/core/deferred_release.hpp"
-#include "runtime/core/launch.hpp"
 #include "runtime/core/migration.hpp"
 #include "runtime/core/trace.hpp"
 #include "runtime/core/transfer.hpp"
+#include "runtime/core/tuning/mode.hpp"
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/interop.hpp"
 #include "runtime/opencl/quirks.hpp"
@@ -16,13 +16,11 @@
 namespace spoke::core {
 namespace {
 
-template <class Action> std::exception_ptr failure_of(Action action) {
-  try {
-    action();
-    return nullptr;
-  } catch (...) {
-    return std::current_exception();
-  }
+/// A CPU driver's times cost next to nothing. And a waiting thread helps Intel's only with the queue that it waits for,
+/// so a launch in another would be timed with one core too few.
+bool times_trials_in_place(const Device& device) {
+  const Capabilities& has = device.capabilities();
+  return tuning_mode().is_on && has.type == DeviceType::cpu && has.restriction == opencl::Restriction::none;
 }
 
 void record_losses(const Batch& batch, const Event& event, const std::exception_ptr& failure) {
@@ -38,8 +36,11 @@ Stream::Stream(Device& device, bool profiling, _cl_command_queue* adopted)
       always_record_(profiling || opencl::quirks::is_faster_with_events(device.capabilities())),
       migrates_(device.capabilities().migrates_memory()),
       times_on_host_(profiling && opencl::quirks::invents_profiling_times(device.capabilities())), temporaries_(device),
-      traps_(device), driver_(adopted != nullptr ? opencl::CommandQueue(device.driver(), opencl::share(adopted))
-                                                 : opencl::CommandQueue(device.driver(), profiling)) {
+      traps_(device),
+      driver_(adopted != nullptr ? opencl::CommandQueue(device.driver(), opencl::share(adopted))
+                                 : opencl::CommandQueue(device.driver(), profiling || times_trials_in_place(device))),
+      sequencer_(*this), stopwatch_(driver_, profiling || (adopted == nullptr && times_trials_in_place(device))),
+      may_hold_(!profiling && adopted == nullptr && tuning_mode().fuse) {
   if (!profiling || times_on_host_) return;
   // A command is stamped as it is queued. Of several tries, the quickest says best when that was.
   std::uint64_t quickest = UINT64_MAX;
@@ -76,8 +77,9 @@ _cl_event* Stream::driver_event(Event& event) {
 /// A program that kept or waited for the last event will likely do so with the next, and an event that comes with its
 /// command costs less than a marker.
 bool Stream::should_record(const Batch& batch) {
-  const bool tail_is_kept = tail_.use_count() > 1 && !tail_->is_complete();
-  if (tail_is_kept) driver_event(*tail_);
+  const bool tail_is_kept =
+      held_events_.empty() ? tail_.use_count() > 1 && !tail_->is_complete() : is_held_event_kept();
+  if (tail_is_kept && held_events_.empty()) driver_event(*tail_);
   return std::exchange(tail_was_awaited_, false) || tail_is_kept || always_record_ || !batch.keep_alive.empty();
 }
 
@@ -85,9 +87,14 @@ void Stream::enqueue(const Batch& batch, std::span<_cl_event* const> others) {
   if (should_record(batch)) driver_.start_recording();
   if (!others.empty()) driver_.wait_for(others);
   for (const Step& step : batch.steps) {
-    if (const auto* launch = std::get_if<LaunchStep>(&step))
-      enqueue_launch(*launch, *this);
-    else if (const auto* copy = std::get_if<Copy>(&step))
+    if (const auto* launch = std::get_if<LaunchStep>(&step)) {
+      // try_to_hold() has examined the first.
+      if (&step != &batch.steps.front()) sequencer_.examine(*launch);
+      sequencer_.send(launch);
+      continue;
+    }
+    sequencer_.interrupt("a copy or a fill comes between them");
+    if (const auto* copy = std::get_if<Copy>(&step))
       enqueue_copy(*copy, *this);
     else
       enqueue_fill(std::get<FillStep>(step), *this);
@@ -118,8 +125,15 @@ void Stream::issue(Batch& batch, const EventPtr& event, std::span<const EventPtr
     for (_cl_event* other : driver_others) failure_of([&] { opencl::wait_for(other); });
     event->times.started = host_time();
   }
-  if (!failure) failure = failure_of([&] { enqueue(*prepared, driver_others); });
+  bool is_held = false;
+  if (!failure)
+    failure = failure_of([&] {
+      is_held = try_to_hold(*prepared, event, !driver_others.empty());
+      if (!is_held) enqueue(*prepared, driver_others);
+    });
   event->driver_events = driver_.stop_recording();
+  if (!is_held && sequencer_.is_holding()) release_held("a command failed");
+  if (!is_held) settle_held(event->driver_events.last, failure);
   if (times_on_host_) {
     driver_.drain();
     event->times.ended = host_time();
@@ -207,8 +221,9 @@ void Stream::wait(Event& event) {
   if (has_reached(event.position)) return;
   const TraceSpan span("wait");
   std::unique_lock lock(mutex_);
-  _cl_event* recorded = event.driver_events.last.get();
   tail_was_awaited_ = true;
+  release_held("the host waits between them");
+  _cl_event* recorded = event.driver_events.last.get();
   lock.unlock();
   try {
     if (recorded == nullptr)
@@ -229,6 +244,8 @@ void Stream::pin(Event& event) {
   if (has_reached(event.position)) return;
   try {
     const std::lock_guard lock(mutex_);
+    if (!held_events_.empty() && event.position >= held_events_.front()->position)
+      release_held("the host or another queue asks about the first");
     driver_event(event);
   } catch (const Error&) {
     // With no marker to be had, waiting now is the only way to keep the order.

@@ -2,12 +2,16 @@
 //
 // Work is numbered as it is issued, so an event needs nothing from the driver until someone asks about it. Whatever
 // waits for the host stays in the graph, so finishing a stream never waits for a host task.
+// A launch that is likely to be fused with the next counts as issued, but is held until that comes, someone asks about
+// it, or a moment has passed.
 #pragma once
 
 #include "runtime/core/batch.hpp"
 #include "runtime/core/event_state.hpp"
 #include "runtime/core/temporary_pool.hpp"
 #include "runtime/core/traps.hpp"
+#include "runtime/core/tuning/sequencer.hpp"
+#include "runtime/core/tuning/stopwatch.hpp"
 
 namespace spoke::core {
 
@@ -34,10 +38,15 @@ public:
   void issue(Batch& batch, const EventPtr& event, std::span<const EventPtr> others = {});
   /// These are for the steps that issue() calls.
   opencl::CommandQueue& driver() { return driver_; }
+  Stopwatch& stopwatch() { return stopwatch_; }
+  bool may_hold() const { return may_hold_; }
   std::uint64_t current_position() const { return issued_ + 1; }
   void keep_for_current(std::shared_ptr<const void> object);
   /// Its memory goes back to the pool with the lease, which is safe once the command that reads it is in the stream.
   Temporary upload(std::span<const std::byte> bytes);
+
+  /// From now on, until it is given back, the driver's queue has all that was issued.
+  void stop_holding();
 
   /// The last event issued; null if there is none.
   EventPtr tail();
@@ -63,6 +72,11 @@ private:
   bool should_record(const Batch& batch);
   void enqueue(const Batch& batch, std::span<_cl_event* const> others);
   void enqueue_timed_nothing();
+  bool try_to_hold(const Batch& batch, const EventPtr& event, bool waits_for_others);
+  bool is_held_event_kept() const;
+  void release_held(const char* reason);
+  void settle_held(const opencl::Event& recorded, const std::exception_ptr& failure);
+  void release_held_when_idle();
   void follow(std::span<const EventPtr> others);
   void reach(std::uint64_t position);
   void reach(const Event& event);
@@ -86,6 +100,15 @@ private:
   bool tail_was_awaited_ = false;
   std::vector<std::shared_ptr<const void>> kept_;
   std::vector<std::exception_ptr> failures_;
+
+  Sequencer sequencer_;
+  Stopwatch stopwatch_;
+  bool may_hold_;
+  /// Those of the launches that the sequencer holds.
+  std::vector<EventPtr> held_events_;
+  std::vector<Stake> held_stakes_;
+  /// Whether a thread sees to it that they start.
+  bool is_watched_ = false;
 };
 
 } // namespace spoke::core

@@ -3,6 +3,7 @@
 
 #include "runtime/opencl/api.hpp"
 #include "runtime/opencl/device.hpp"
+#include "runtime/opencl/interop.hpp"
 #include "runtime/opencl/memory.hpp"
 #include "runtime/opencl/program.hpp"
 #include "runtime/opencl/quirks.hpp"
@@ -72,6 +73,13 @@ template <class Enqueue> void CommandQueue::enqueue(Enqueue enqueue_with_event) 
   if (!recording_) return;
   if (!recorded_.first) recorded_.first = std::move(recorded_.last);
   recorded_.last.reset(event);
+}
+
+Event CommandQueue::share_last_recorded() const { return share(recorded_.last.get()); }
+
+void CommandQueue::record_marker() {
+  if (!recording_) return;
+  enqueue([&](cl_event* event) { *event = marker().release(); });
 }
 
 void CommandQueue::launch(const Kernel& kernel, unsigned dimensions, const std::array<std::size_t, 3>& global,

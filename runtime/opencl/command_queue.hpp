@@ -51,6 +51,10 @@ public:
   void start_recording() { recording_ = true; }
   bool has_recorded() const { return recorded_.last != nullptr; }
   Recording stop_recording();
+  /// There must be one.
+  Event share_last_recorded() const;
+  /// A marker that counts as a command, if they are being recorded.
+  void record_marker();
 
   void launch(const Kernel& kernel, unsigned dimensions, const std::array<std::size_t, 3>& global,
               const std::array<std::size_t, 3>& local, const std::array<std::size_t, 3>& offset = {});

@@ -48,7 +48,8 @@ core::Launch to_command(const kernel_launch& launch) {
           .global = std::to_array(shape.global),
           .local = std::to_array(shape.local),
           .has_groups = shape.has_groups,
-          .offset = std::to_array(shape.offset)};
+          .offset = std::to_array(shape.offset),
+          .visited = std::to_array(shape.visited)};
 }
 
 CommandGroup::CommandGroup(QueueState& queue)

@@ -43,6 +43,7 @@ range_plan plan_range_reduction(const device_limits& limits, const launch_shape&
 
   range_plan plan{};
   plan.shape.has_groups = true;
+  std::ranges::copy(range.global, plan.shape.visited);
   plan.shape.dimensions = std::min(range.dimensions, 2U);
   // Short rows share a tile.
   plan.shape.local[0] = range.dimensions == 1 ? lanes : std::bit_ceil(std::min(width, lanes));

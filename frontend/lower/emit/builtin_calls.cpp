@@ -1,5 +1,6 @@
 // Emits calls to builtins: ids, arguments, maths, barriers and external functions.
 #include "frontend/lower/emit/emitter.hpp"
+#include "spirv/element_marks.hpp"
 #include "spirv/link.hpp"
 #include "spirv/opencl_std.hpp"
 
@@ -101,6 +102,20 @@ Id Emitter::emit_import_call(StringRef name, Id result, const std::vector<Id>& p
   return code_.emit(Op::OpFunctionCall, result, operands);
 }
 
+Id Emitter::emit_element_mark(CallInst& call) {
+  const Id word = module_.int_type(64);
+  const auto operand = [&](unsigned index) { return value(call.getArgOperand(index)); };
+  if (call.getType()->isVoidTy()) {
+    const Id point =
+        code_.emit(Op::OpCompositeConstruct, module_.vector_type(word, 3), {operand(0), operand(1), operand(2)});
+    module_.names[point] = spirv::visit_mark;
+    return {};
+  }
+  const Id coordinate = code_.emit(Op::OpCopyObject, word, {operand(1)});
+  module_.names[coordinate] = spirv::element_marks.at(cast<ConstantInt>(call.getArgOperand(0))->getZExtValue());
+  return coordinate;
+}
+
 Id Emitter::emit_builtin(CallInst& call) {
   StringRef name = builtin_name(call);
   if (const auto query = queries.find(name); query != queries.end()) return emit_query(query->second, call);
@@ -120,6 +135,7 @@ Id Emitter::emit_builtin(CallInst& call) {
     code_.emit_void(Op::OpControlBarrier, {scope(execution), scope(memory), semantics(AtomicOrdering::AcquireRelease)});
     return {};
   }
+  if (name.starts_with("visit")) return emit_element_mark(call);
   if (name == "block") return emit_parameter(block_parameter, call);
   if (name == "frame") return emit_parameter(frame_parameter, call);
   if (name == "private_arena") {

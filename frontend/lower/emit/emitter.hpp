@@ -58,6 +58,7 @@ private:
 
   // builtin_calls.cpp
   Id emit_builtin(llvm::CallInst& call);
+  Id emit_element_mark(llvm::CallInst& call);
   Id emit_query(spv::BuiltIn builtin, llvm::CallInst& call);
   Id emit_opencl_std(llvm::StringRef name, llvm::CallInst& call);
   Id emit_rounded_conversion(llvm::StringRef name, llvm::CallInst& call);

@@ -56,6 +56,10 @@ template <class Result, class... Operands> Result spoke_device_builtin(const cha
 ///                                    start and end a function that every work-item of such a kernel runs
 ///   void   work_items.own (void*, size_t)
 ///                                    keeps a variable of its group scope private
+///   void   visit (size_t x, size_t y, size_t z)
+///                                    comes once before a reduction over a range works on each element
+///   size_t visit.element (unsigned dimension, size_t coordinate)
+///                                    gives the coordinate back; all that the user's kernel sees must come from here
 ///   void   trap (const char* literal)
 ///                                    ends the work-item and reports an asynchronous error
 ///

@@ -16,6 +16,8 @@ struct launch_shape {
   std::size_t global[3] = {1, 1, 1};
   std::size_t local[3] = {1, 1, 1};
   std::size_t offset[3] = {0, 0, 0};
+  /// For a reduction over a range, that range.
+  std::size_t visited[3] = {0, 0, 0};
 };
 
 template <int Dimensions> launch_shape shape_of(const sycl::range<Dimensions>& space) {

@@ -119,6 +119,18 @@ template <class Kernel, class Set, int Dimensions> struct range_reduction {
   range_tiling tiling;
 };
 
+/// Shows the runtime where it can run earlier kernels for this element.
+template <int Dimensions> sycl::id<Dimensions> mark_visit(sycl::id<Dimensions> point) {
+  std::size_t &x = point[Dimensions - 1], y = 0, z = 0;
+  if constexpr (Dimensions > 1) y = point[Dimensions - 2];
+  if constexpr (Dimensions > 2) z = point[0];
+  SPOKE_BUILTIN(void, "visit", x, y, z);
+  x = SPOKE_BUILTIN(std::size_t, "visit.element", 0U, x);
+  if constexpr (Dimensions > 1) point[Dimensions - 2] = SPOKE_BUILTIN(std::size_t, "visit.element", 1U, y);
+  if constexpr (Dimensions > 2) point[0] = SPOKE_BUILTIN(std::size_t, "visit.element", 2U, z);
+  return point;
+}
+
 /// The range is cut into tiles of the work-group's shape, and each group takes a run of them. Neighbouring work-items
 /// visit neighbouring elements at each step, which is a vector on a CPU and a coalesced access on a GPU.
 /// Column is int if the range allows, or a kernel that keeps its index in an int would gather instead of load.
@@ -157,7 +169,7 @@ template <int Dimensions, class Column> struct range_reduction_invoker {
     const auto end = static_cast<Column>(first_tile + tiles) * step;
     const auto visit = [&](Column column) {
       point[Dimensions - 1] = static_cast<std::size_t>(column);
-      call_with_item(closure.kernel, point, closure.extent, reducers...);
+      call_with_item(closure.kernel, mark_visit(point), closure.extent, reducers...);
     };
     // Only a row's last tile can be short. A check in the others would make a CPU mask all its loads.
     Column start = static_cast<Column>(first_tile) * step;
