@@ -10,6 +10,7 @@
 namespace spoke::core {
 
 class BuiltKernel;
+struct ReplayState;
 
 /// The memory around a pointer that an accessor stood for.
 struct BoundBuffer {
@@ -66,6 +67,8 @@ struct Batch {
   std::pmr::vector<Stake> stakes;
   std::vector<std::shared_ptr<const void>> keep_alive;
   Placement placement = Placement::on_device;
+  /// Set if the very same steps come again and again.
+  std::shared_ptr<ReplayState> replay;
 };
 
 } // namespace spoke::core

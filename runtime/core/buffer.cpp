@@ -5,6 +5,7 @@
 #include "runtime/core/deferred_release.hpp"
 #include "runtime/core/migration.hpp"
 #include "runtime/core/queue.hpp"
+#include "runtime/core/recording.hpp"
 
 #include <cstdio>
 #include <utility>
@@ -95,6 +96,7 @@ void Buffer::close() {
 
 HostAccess::HostAccess(const Requirement& requirement)
     : buffer_(requirement.buffer->state()), event_(std::make_shared<Event>()) {
+  Recording::refuse("use a buffer on the host");
   Graph::complete_finishing_task();
   Dependencies dependencies;
   std::shared_ptr<Loss> loss;

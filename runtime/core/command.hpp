@@ -15,6 +15,8 @@
 
 namespace spoke::core {
 
+class Recording;
+
 /// In OpenCL's order: dimension 0 varies fastest, so it is SYCL's last. Unused dimensions are 1.
 using Extents = std::array<std::size_t, 3>;
 
@@ -91,6 +93,8 @@ struct Submission {
   std::span<const std::shared_ptr<void>> temporaries;
   /// Kept until the work has finished, such as the owner of a copy's host memory.
   std::span<const std::shared_ptr<const void>> keep_alive;
+  /// Instead of all but `dependencies`. It runs after all that was submitted to this queue before.
+  const Recording* replay = nullptr;
 };
 
 } // namespace spoke::core

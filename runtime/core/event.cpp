@@ -24,6 +24,12 @@ bool Event::is_complete() const {
   return now == Stage::done || (now == Stage::issued && stream->has_reached(position));
 }
 
+void refuse_recorded(const Event& event) {
+  if (event.is_recorded)
+    throw Error(ErrorKind::invalid,
+                "the event of a recorded command only orders other recorded commands; use that of a replay");
+}
+
 void await(Event& event) {
   for (Event::Stage stage; (stage = event.stage) < Event::Stage::issued;) event.stage.wait(stage);
   if (event.is_issued()) event.stream->wait(event);
@@ -39,12 +45,14 @@ Status poll(Event& event) {
 }
 
 void wait(const EventPtr& event) {
+  refuse_recorded(*event);
   await(*event);
   return_migrants();
   release_finished();
 }
 
 Status status(const EventPtr& event) {
+  refuse_recorded(*event);
   const Status found = poll(*event);
   if (found == Status::complete) return_migrants();
   return found;

@@ -28,6 +28,8 @@ struct Event {
   /// That of its queue, which may be gone.
   Device* device = nullptr;
   bool profiled = false;
+  /// It stands for a submission that was only recorded.
+  bool is_recorded = false;
   /// Only for a copy of a buffer's bytes that the runtime added. Its failure goes here, and not to a queue.
   std::shared_ptr<Loss> loss;
   /// `started` and `ended` are only for work that the host times.
@@ -55,6 +57,9 @@ struct Event {
     stage.notify_all();
   }
 };
+
+/// Throws ErrorKind::invalid if it `is_recorded`.
+void refuse_recorded(const Event& event);
 
 // wait() and status() for the runtime's own use: they bring no memory back to the host, and never throw.
 void await(Event& event);

@@ -4,7 +4,7 @@
 #include "runtime/core/deferred_release.hpp"
 #include "runtime/core/graph.hpp"
 #include "runtime/core/immortal.hpp"
-#include "runtime/core/raw_memory.hpp"
+#include "runtime/core/ordered_memory.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -16,14 +16,9 @@
 namespace spoke::core {
 namespace {
 
-struct Entry {
-  Allocation allocation;
-  RawMemory memory;
-};
-
 struct Table {
   std::shared_mutex mutex;
-  std::map<const void*, Entry> by_start;
+  std::map<const void*, OwnedAllocation> by_start;
 };
 
 [[noreturn]] void throw_bad_free(const void* pointer) {
@@ -50,26 +45,39 @@ void* allocate(const std::shared_ptr<Context>& context, Device* device, MemoryKi
 
   release_finished();
   RawMemory memory = try_memory(device, kind, bytes, alignment);
-  if (!memory && release_after_waiting()) memory = try_memory(device, kind, bytes, alignment);
-  if (!memory) return nullptr;
-
+  if (!memory) {
+    release_spare_memory(nullptr);
+    if (release_after_waiting()) memory = try_memory(device, kind, bytes, alignment);
+  }
   std::byte* start = memory.get();
-  auto& table = immortal<Table>();
-  const std::lock_guard lock(table.mutex);
-  table.by_start.emplace(start, Entry{{start, bytes, kind, device, context}, std::move(memory)});
-  return start;
+  return memory ? list_allocation({{start, bytes, kind, device, context}, std::move(memory), bytes}) : nullptr;
 }
 
 void deallocate(void* pointer) {
-  if (pointer == nullptr) return;
+  if (pointer != nullptr) release_allocation(unlist_allocation(pointer));
+}
+
+void* list_allocation(OwnedAllocation block) {
+  std::byte* start = block.allocation.start;
+  auto& table = immortal<Table>();
+  const std::lock_guard lock(table.mutex);
+  table.by_start.emplace(start, std::move(block));
+  return start;
+}
+
+OwnedAllocation unlist_allocation(void* pointer) {
   auto& table = immortal<Table>();
   std::unique_lock lock(table.mutex);
   auto entry = table.by_start.extract(pointer);
   lock.unlock();
   if (!entry) throw_bad_free(pointer);
+  return std::move(entry.mapped());
+}
+
+void release_allocation(OwnedAllocation block) {
   // Any queued kernel might reach it through a stored pointer.
   std::vector<EventPtr> users = Graph().unfinished_work();
-  release_after(std::move(users), std::move(entry.mapped().memory), entry.mapped().allocation.bytes);
+  release_after(std::move(users), std::move(block.memory), block.capacity);
   limit_deferred_memory();
 }
 

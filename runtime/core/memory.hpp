@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/core/context.hpp"
+#include "runtime/core/raw_memory.hpp"
 #include "runtime/opencl/memory.hpp"
 
 #include <cstddef>
@@ -30,6 +31,18 @@ void* allocate(const std::shared_ptr<Context>& context, Device* device, MemoryKi
 /// The memory goes back once all work submitted so far has finished; this never waits for a host task.
 /// Ignores null. Throws ErrorKind::invalid for anything else that allocate() did not return, or that was freed.
 void deallocate(void* pointer);
+
+struct OwnedAllocation {
+  Allocation allocation;
+  RawMemory memory;
+  /// The bytes that it had at first.
+  std::size_t capacity = 0;
+};
+
+/// The last step of allocate(), and the two steps of deallocate(), for memory that is used again.
+void* list_allocation(OwnedAllocation block);
+OwnedAllocation unlist_allocation(void* pointer);
+void release_allocation(OwnedAllocation block);
 
 /// The live allocation that `pointer` points into.
 std::optional<Allocation> find_allocation(const void* pointer);

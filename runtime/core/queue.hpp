@@ -3,6 +3,7 @@
 
 #include "runtime/core/command.hpp"
 #include "runtime/core/context.hpp"
+#include "runtime/core/copy_lanes.hpp"
 #include "runtime/opencl/handles.hpp"
 
 #include <atomic>
@@ -27,6 +28,8 @@ public:
     std::function<void(std::vector<std::exception_ptr>)> on_errors;
     /// An in-order queue of the device's driver context to work in, which is held for good; or null.
     _cl_command_queue* adopted = nullptr;
+    /// Only submissions without commands are asked for their times, so launches may be fused all the same.
+    bool times_only_markers = false;
   };
 
   /// Throws ErrorKind::invalid if the device is not in the context.
@@ -66,7 +69,11 @@ public:
   void add_error(std::exception_ptr error);
 
 private:
-  void submit_to_graph(Submission& submission, Batch& batch, const EventPtr& event);
+  EventPtr submit(Submission& submission, Batch& batch);
+  EventPtr replay(const Recording& recording, std::span<const EventPtr> dependencies);
+  /// `stream` is null for the host.
+  void submit_to_graph(Submission& submission, Batch& batch, const EventPtr& event, Stream* stream);
+  std::vector<std::exception_ptr> take_stream_errors();
   std::vector<EventPtr> still_held();
   void remember_held(const EventPtr& event);
 
@@ -77,6 +84,7 @@ private:
   std::atomic<bool> is_shared_{options_.adopted != nullptr};
 
   std::mutex submit_mutex_;
+  CopyLanes lanes_;
   /// Submissions that did not go straight to the stream, and may not have finished.
   std::vector<EventPtr> held_;
   std::size_t prune_held_at_ = 0;

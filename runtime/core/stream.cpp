@@ -3,6 +3,7 @@
 
 #include "runtime/core/deferred_release.hpp"
 #include "runtime/core/migration.hpp"
+#include "runtime/core/replay_state.hpp"
 #include "runtime/core/trace.hpp"
 #include "runtime/core/transfer.hpp"
 #include "runtime/core/tuning/mode.hpp"
@@ -39,8 +40,7 @@ Stream::Stream(Device& device, bool profiling, _cl_command_queue* adopted)
       traps_(device),
       driver_(adopted != nullptr ? opencl::CommandQueue(device.driver(), opencl::share(adopted))
                                  : opencl::CommandQueue(device.driver(), profiling || times_trials_in_place(device))),
-      sequencer_(*this), stopwatch_(driver_, profiling || (adopted == nullptr && times_trials_in_place(device))),
-      may_hold_(!profiling && adopted == nullptr && tuning_mode().fuse) {
+      sequencer_(*this), stopwatch_(driver_, profiling || (adopted == nullptr && times_trials_in_place(device))) {
   if (!profiling || times_on_host_) return;
   // A command is stamped as it is queued. Of several tries, the quickest says best when that was.
   std::uint64_t quickest = UINT64_MAX;
@@ -80,17 +80,19 @@ bool Stream::should_record(const Batch& batch) {
   const bool tail_is_kept =
       held_events_.empty() ? tail_.use_count() > 1 && !tail_->is_complete() : is_held_event_kept();
   if (tail_is_kept && held_events_.empty()) driver_event(*tail_);
-  return std::exchange(tail_was_awaited_, false) || tail_is_kept || always_record_ || !batch.keep_alive.empty();
+  return std::exchange(tail_was_awaited_, false) || tail_is_kept || always_record_ || !batch.keep_alive.empty() ||
+         (batch.replay && batch.replay->buffer);
 }
 
-void Stream::enqueue(const Batch& batch, std::span<_cl_event* const> others) {
-  if (should_record(batch)) driver_.start_recording();
-  if (!others.empty()) driver_.wait_for(others);
+void Stream::enqueue_steps(const Batch& batch, bool may_time) {
   for (const Step& step : batch.steps) {
     if (const auto* launch = std::get_if<LaunchStep>(&step)) {
-      // try_to_hold() has examined the first.
-      if (&step != &batch.steps.front()) sequencer_.examine(*launch);
-      sequencer_.send(launch);
+      // try_to_hold() has examined the first of any other batch.
+      if ((batch.replay || &step != &batch.steps.front()) && !sequencer_.examine(*launch, batch.replay != nullptr))
+        sequencer_.send(nullptr, may_time);
+      const bool is_followed =
+          batch.replay && &step != &batch.steps.back() && std::holds_alternative<LaunchStep>(*(&step + 1));
+      is_followed&& sequencer_.may_lead() ? sequencer_.hold(*launch) : sequencer_.send(launch, may_time);
       continue;
     }
     sequencer_.interrupt("a copy or a fill comes between them");
@@ -99,6 +101,12 @@ void Stream::enqueue(const Batch& batch, std::span<_cl_event* const> others) {
     else
       enqueue_fill(std::get<FillStep>(step), *this);
   }
+}
+
+void Stream::enqueue(const Batch& batch, std::span<_cl_event* const> others) {
+  if (should_record(batch)) driver_.start_recording();
+  if (!others.empty()) driver_.wait_for(others);
+  batch.replay ? enqueue_replay(batch) : enqueue_steps(batch, true);
   if (profiling_ && !driver_.has_recorded()) enqueue_timed_nothing();
   driver_.flush();
 }

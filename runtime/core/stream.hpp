@@ -45,11 +45,12 @@ public:
   /// Its memory goes back to the pool with the lease, which is safe once the command that reads it is in the stream.
   Temporary upload(std::span<const std::byte> bytes);
 
-  /// From now on, until it is given back, the driver's queue has all that was issued.
-  void stop_holding();
+  /// Off for a new lease. While it is off, the driver's queue has all that was issued, each launch by itself.
+  void allow_holding(bool is_allowed);
 
   /// The last event issued; null if there is none.
   EventPtr tail();
+  bool is_known_idle() const { return has_reached(issued_); }
   bool has_reached(std::uint64_t position) const { return reached_.load(std::memory_order_acquire) >= position; }
 
   // For events issued to this stream. A failure of the driver is recorded, and the work then counts as complete.
@@ -71,6 +72,9 @@ private:
   _cl_event* driver_event(Event& event);
   bool should_record(const Batch& batch);
   void enqueue(const Batch& batch, std::span<_cl_event* const> others);
+  void enqueue_steps(const Batch& batch, bool may_time);
+  void enqueue_replay(const Batch& batch);
+  void fill_command_buffer(const Batch& batch);
   void enqueue_timed_nothing();
   bool try_to_hold(const Batch& batch, const EventPtr& event, bool waits_for_others);
   bool is_held_event_kept() const;
@@ -94,7 +98,7 @@ private:
 
   std::mutex mutex_;
   opencl::CommandQueue driver_;
-  std::uint64_t issued_ = 0;
+  std::atomic<std::uint64_t> issued_{0};
   EventPtr tail_;
   std::shared_ptr<const Positions> follows_;
   bool tail_was_awaited_ = false;
@@ -103,7 +107,7 @@ private:
 
   Sequencer sequencer_;
   Stopwatch stopwatch_;
-  bool may_hold_;
+  bool may_hold_ = false;
   /// Those of the launches that the sequencer holds.
   std::vector<EventPtr> held_events_;
   std::vector<Stake> held_stakes_;

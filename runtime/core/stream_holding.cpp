@@ -2,6 +2,7 @@
 #include "runtime/core/stream.hpp"
 
 #include "runtime/core/immortal.hpp"
+#include "runtime/core/tuning/mode.hpp"
 #include "runtime/core/workers.hpp"
 #include "runtime/opencl/interop.hpp"
 
@@ -26,11 +27,11 @@ struct Watchers {
 
 /// Whatever is still held after this is for the batch's first launch to join.
 bool Stream::try_to_hold(const Batch& batch, const EventPtr& event, bool waits_for_others) {
-  const auto* launch = batch.steps.empty() ? nullptr : std::get_if<LaunchStep>(&batch.steps.front());
+  const auto* launch = batch.steps.empty() || batch.replay ? nullptr : std::get_if<LaunchStep>(&batch.steps.front());
   if (launch == nullptr || waits_for_others)
     release_held(launch == nullptr ? "another command comes between them" : "the second waits for another queue");
   if (launch == nullptr) return false;
-  if (!sequencer_.examine(*launch)) release_held(nullptr);
+  if (!sequencer_.examine(*launch, false)) release_held(nullptr);
   if (!may_hold_ || waits_for_others || batch.steps.size() != 1 || !batch.keep_alive.empty() ||
       !sequencer_.expects_sequel(*launch))
     return false;
@@ -55,7 +56,7 @@ void Stream::release_held(const char* reason) {
   if (sequencer_.is_holding()) {
     const std::exception_ptr failure = failure_of([&] {
       if (always_record_ || is_held_event_kept()) driver_.start_recording();
-      sequencer_.send(nullptr);
+      sequencer_.send(nullptr, true);
       driver_.flush();
     });
     const opencl::Event recorded = driver_.stop_recording().last;
@@ -83,7 +84,7 @@ void Stream::release_held_when_idle() {
   for (unsigned age = 0, idle = 0;;) {
     std::this_thread::sleep_for(tick);
     const std::lock_guard lock(mutex_);
-    const bool is_quiet = std::exchange(last_issued, issued_) == issued_;
+    const bool is_quiet = std::exchange(last_issued, issued_.load()) == issued_;
     if (held_events_.empty() || opencl::drivers_abandoned()) {
       is_watched_ = ++idle < idle_ticks;
       if (!is_watched_) return;
@@ -95,10 +96,10 @@ void Stream::release_held_when_idle() {
   }
 }
 
-void Stream::stop_holding() {
+void Stream::allow_holding(bool is_allowed) {
   const std::lock_guard lock(mutex_);
-  may_hold_ = false;
-  release_held("the program uses the driver's queue");
+  may_hold_ = is_allowed && tuning_mode().fuse;
+  release_held("they are in different queues, or the program uses the driver's");
 }
 
 } // namespace spoke::core

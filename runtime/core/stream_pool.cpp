@@ -3,7 +3,6 @@
 
 #include "runtime/core/immortal.hpp"
 #include "runtime/core/shutdown.hpp"
-#include "runtime/core/tuning/mode.hpp"
 #include "runtime/opencl/quirks.hpp"
 
 #include <map>
@@ -61,11 +60,7 @@ Stream& Stream::create(Device& device, bool profiling, _cl_command_queue* adopte
 
 void Stream::give_back() {
   if (const EventPtr last = tail(); !last || last->is_complete()) temporaries_.clear();
-  {
-    const std::lock_guard own(mutex_);
-    release_held("they are in different queues");
-    may_hold_ = !profiling_ && tuning_mode().fuse;
-  }
+  allow_holding(false);
   auto& pool = immortal<Pool>();
   const std::lock_guard lock(pool.mutex);
   pool.spare[{&device_, profiling_}].push_back(this);

@@ -2,6 +2,7 @@
 #include "runtime/opencl/command_queue.hpp"
 
 #include "runtime/opencl/api.hpp"
+#include "runtime/opencl/command_buffer.hpp"
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/interop.hpp"
 #include "runtime/opencl/memory.hpp"
@@ -70,7 +71,7 @@ template <class Enqueue> void CommandQueue::enqueue(Enqueue enqueue_with_event) 
   const DriverTurn turn;
   cl_event event = nullptr;
   enqueue_with_event(recording_ ? &event : nullptr);
-  if (!recording_) return;
+  if (event == nullptr) return;
   if (!recorded_.first) recorded_.first = std::move(recorded_.last);
   recorded_.last.reset(event);
 }
@@ -85,11 +86,19 @@ void CommandQueue::record_marker() {
 void CommandQueue::launch(const Kernel& kernel, unsigned dimensions, const std::array<std::size_t, 3>& global,
                           const std::array<std::size_t, 3>& local, const std::array<std::size_t, 3>& offset) {
   const std::size_t* start = offset == std::array<std::size_t, 3>{} ? nullptr : offset.data();
+  if (diversion_ != nullptr)
+    return diversion_->add_launch(kernel.handle(), dimensions, start, global.data(), local.data());
   enqueue([&](cl_event* event) {
     check(clEnqueueNDRangeKernel(handle_.get(), kernel.handle(), dimensions, start, global.data(), local.data(), 0,
                                  nullptr, event),
           "clEnqueueNDRangeKernel");
   });
+}
+
+bool CommandQueue::run(CommandBuffer& buffer) {
+  bool is_taken = false;
+  enqueue([&](cl_event* event) { is_taken = buffer.enqueue(event); });
+  return is_taken;
 }
 
 void CommandQueue::copy(void* to, const void* from, std::size_t bytes) {

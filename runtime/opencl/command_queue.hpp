@@ -11,6 +11,7 @@
 
 namespace spoke::opencl {
 
+class CommandBuffer;
 class Device;
 class Kernel;
 
@@ -58,6 +59,10 @@ public:
 
   void launch(const Kernel& kernel, unsigned dimensions, const std::array<std::size_t, 3>& global,
               const std::array<std::size_t, 3>& local, const std::array<std::size_t, 3>& offset = {});
+  /// Until the next call, launches go into the buffer instead. Null ends that.
+  void divert_launches(CommandBuffer* buffer) { diversion_ = buffer; }
+  /// See CommandBuffer::enqueue().
+  bool run(CommandBuffer& buffer);
   void copy(void* to, const void* from, std::size_t bytes);
   /// With the limits of Memory::fill().
   void fill(void* to, std::span<const std::byte> pattern, std::size_t bytes);
@@ -89,6 +94,7 @@ private:
   Handle<_cl_command_queue> handle_;
   bool recording_ = false;
   Recording recorded_;
+  CommandBuffer* diversion_ = nullptr;
 };
 
 } // namespace spoke::opencl

@@ -1,5 +1,6 @@
 // Checks the parts of a command group and hands them to the core.
 #include "runtime/sycl/command_group.hpp"
+#include "runtime/core/recording.hpp"
 #include "runtime/sycl/device_state.hpp"
 #include "runtime/sycl/errors.hpp"
 #include "runtime/sycl/event_state.hpp"
@@ -190,6 +191,9 @@ sycl::event CommandGroup::submit() {
   // A copy or fill keeps to its accessors' ranges.
   if (!commands_.empty() && !ptx_.print && !std::holds_alternative<core::Launch>(view(commands_).back()))
     for (core::Requirement& requirement : requirements_) requirement.visible_end = 0;
+  if (core::Recording* recording = core::Recording::under_way();
+      recording != nullptr && recording->is_for(*queue_.core))
+    for (const std::shared_ptr<Storage>& storage : storages_) recording->watch(storage);
   core::EventPtr event = translating(&queue_.context, [&] {
     return queue_.core->submit({.commands = view(commands_),
                                 .host_task = take_host_task(),

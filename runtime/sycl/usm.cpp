@@ -1,10 +1,12 @@
 // Allocates and describes unified shared memory.
 #include "runtime/core/memory.hpp"
+#include "runtime/core/ordered_memory.hpp"
 #include "runtime/sycl/context_state.hpp"
 #include "runtime/sycl/device_state.hpp"
 #include "runtime/sycl/errors.hpp"
 #include "runtime/sycl/queue_state.hpp"
 
+#include <spoke/async_memory.hpp>
 #include <sycl/usm.hpp>
 
 #include <bit>
@@ -49,6 +51,18 @@ void* allocate_usm(const usm_request& request, const sycl::device& device, const
 
 void* allocate_usm(const usm_request& request, const sycl::context& context) {
   return allocate_in(request, nullptr, context);
+}
+
+void* allocate_async(std::size_t count, std::size_t size, std::size_t alignment, const sycl::queue& queue) {
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(count, size, &bytes)) return nullptr;
+  const QueueState& state = state_of(queue);
+  return translating(&state.context, [&] { return core::allocate_in_order(*state.core, bytes, alignment); });
+}
+
+void deallocate_async(void* pointer, const sycl::queue& queue) {
+  const QueueState& state = state_of(queue);
+  translating(&state.context, [&] { core::deallocate_in_order(*state.core, pointer); });
 }
 
 } // namespace spoke::detail

@@ -6,7 +6,7 @@ spoke_device_test(sycl_process LABEL sycl SOURCES process.cpp)
 add_library(test_sycl_afar SHARED afar.cpp)
 target_include_directories(test_sycl_afar PRIVATE ${PROJECT_SOURCE_DIR})
 add_sycl_to_target(TARGET test_sycl_afar)
-spoke_device_test(sycl_features LABEL sycl SOURCES attributes.cpp bundles.cpp hierarchical.cpp older.cpp output.cpp
+spoke_device_test(sycl_features LABEL sycl SOURCES attributes.cpp bundles.cpp hierarchical.cpp older.cpp output.cpp recording.cpp
                   LIBRARIES test_sycl_afar)
 
 find_package(OpenCL REQUIRED)

@@ -23,7 +23,7 @@ foreach(setup intel/spirv intel/source pocl7/spirv system/source nvidia/source c
   endforeach()
 endforeach()
 
-foreach(setup intel/spirv system/source nvidia/source)
+foreach(setup intel/spirv pocl7/spirv system/source nvidia/source)
   string(REPLACE / _ trace ${setup}.json)
   spoke_test_on(tuning_fusion ${setup} LABEL tuning COMMAND
     env SPOKE_TUNE=fuse,no-alias SPOKE_TRACE=${CMAKE_CURRENT_BINARY_DIR}/${trace} $<TARGET_FILE:test_tuning_fusion>)

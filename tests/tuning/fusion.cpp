@@ -1,6 +1,9 @@
 // What is fused and what is not, and why, with SPOKE_TUNE=fuse,no-alias.
 #include "model.hpp"
+#include "tests/support/needs.hpp"
 #include "trace.hpp"
+
+#include <spoke/recording.hpp>
 
 #include <chrono>
 #include <thread>
@@ -175,4 +178,39 @@ TEST_CASE("the event of a launch in the middle of a run completes") {
     std::this_thread::yield();
   test_queue().parallel_for(range(n), events[4], [=](id<1> i) { x[i] *= 2; }).wait();
   CHECK(x[n - 1] == 10);
+}
+
+TEST_CASE("a replay is fused, and goes into a command buffer where the driver has them") {
+  Model model(4);
+  Word* x = model.on_device(a);
+  const spoke::recording twice(model.queue, [&] {
+    for (const Word factor : {3, 5}) model.queue.parallel_for(range(n), [=](id<1> i) { x[i] *= factor; });
+  });
+  const std::string trace = trace_of([&] {
+    for (int turn = 0; turn < 3; ++turn) twice.replay().wait();
+  });
+  for (std::size_t i = 0; i < n; ++i) model.on_host(a)[i] *= 15 * 15 * 15;
+  model.check_all();
+  CHECK(mentions(trace, "(fused"));
+  CHECK(mentions(trace, "run command buffer") == model.queue.get_device().has_extension("cl_khr_command_buffer"));
+}
+
+TEST_CASE("a large copy does not wait for a kernel that has nothing to do with it" *
+          skip_unless(sycl::device().has(sycl::aspect::usm_atomic_shared_allocations) &&
+                          sycl::device().get_info<sycl::info::device::max_compute_units>() > 1,
+                      "the host cannot signal to a running kernel", __FILE__, __LINE__)) {
+  using Flag = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::system>;
+  sycl::queue queue;
+  auto flag = shared<int>(1);
+  const std::vector<char> bytes(2 << 20, 'x');
+  char* target = sycl::malloc_shared<char>(bytes.size(), queue);
+  queue.single_task([signal = flag.data()] {
+    while (Flag(*signal).load() == 0) {
+    }
+  });
+  queue.copy(bytes.data(), target, bytes.size()).wait();
+  CHECK(target[bytes.size() - 1] == 'x');
+  Flag(flag[0]).store(1);
+  queue.wait();
+  sycl::free(target, queue);
 }

@@ -80,13 +80,14 @@ bool can_tune(const Capabilities& device) {
 
 Sequencer::Sequencer(Stream& stream) : stream_(stream), is_on_(can_tune(stream.device().capabilities())) {}
 
-void Sequencer::look_at(const LaunchStep& step, Examined& examined) const {
+void Sequencer::look_at(const LaunchStep& step, Examined& examined) {
   const Tunable* kernel = step.kernel->code.tunable();
   const Variant& variant = step.kernel->variant;
   const bool is_plain = kernel != nullptr && variant.narrow_ids && variant.address_use == spirv::AddressUse::none &&
                         (step.has_groups || !kernel->summary.knows_groups) &&
                         (step.visited[0] != 0 || !kernel->summary.visits_elements);
   examined.kernel = is_plain && has_done_enough(*kernel, step) ? kernel : nullptr;
+  if (is_plain && examined.kernel == nullptr) ++open_decisions_;
   if (examined.kernel == nullptr) return;
   examined.arguments.clear();
   for (const spirv::Argument& argument : kernel->linked.manifest.arguments) {
@@ -103,9 +104,10 @@ void Sequencer::look_at(const LaunchStep& step, Examined& examined) const {
       [&where](std::uint64_t pointer) { return memory_around(pointer, *where.first, *where.second); });
 }
 
-const char* Sequencer::obstacle_to_joining(const LaunchStep& step) const {
+const char* Sequencer::obstacle_to_joining(const LaunchStep& step, bool is_in_replay) const {
   if (interruption_ != nullptr) return interruption_;
-  if (!stream_.may_hold()) return "the queue shows when each launch runs";
+  if (!tuning_mode().fuse) return "SPOKE_TUNE leaves fusion out";
+  if (!stream_.may_hold() && !is_in_replay) return "the queue shows when each launch runs";
   if (run_.kernel->obstacle_to_fusion != nullptr) return run_.kernel->obstacle_to_fusion;
   const spirv::Summary& summary = next_.kernel->summary;
   if (summary.visits_elements) {
@@ -143,11 +145,11 @@ void Sequencer::explain(const LaunchStep& step, const char* obstacle) {
     take_note(run_.kernel->identity, {"before " + second, "not fused: " + reason});
 }
 
-bool Sequencer::examine(const LaunchStep& step) {
+bool Sequencer::examine(const LaunchStep& step, bool is_in_replay) {
   if (!is_on_) return true;
   look_at(step, next_);
   if (run_.kernel == nullptr || next_.kernel == nullptr) return held_.empty();
-  const char* obstacle = obstacle_to_joining(step);
+  const char* obstacle = obstacle_to_joining(step, is_in_replay);
   if (obstacle != nullptr) explain(step, obstacle);
   // The last of a long run may well lead the next one.
   const Sequel sequel = obstacle == nullptr ? Sequel::fusable : Sequel::none;
@@ -157,9 +159,12 @@ bool Sequencer::examine(const LaunchStep& step) {
   return held_.empty() || (obstacle == nullptr && has_room_for(*next_.kernel));
 }
 
+bool Sequencer::may_lead() const {
+  return next_.kernel != nullptr && next_.kernel->obstacle_to_fusion == nullptr && held_.size() + 1 < most_parts;
+}
+
 bool Sequencer::expects_sequel(const LaunchStep& step) const {
-  if (next_.kernel == nullptr || next_.kernel->obstacle_to_fusion != nullptr || held_.size() + 1 >= most_parts)
-    return false;
+  if (!may_lead()) return false;
   const Sequel sequel = next_.kernel->sequel;
   return sequel == Sequel::fusable || (sequel == Sequel::unknown && items_in(step) >= large_items) ||
          tuning_mode().is_forced;
@@ -235,16 +240,17 @@ void Sequencer::send_alone(const LaunchStep& step, const Examined& examined, ope
                 examined.footprint.is_contiguous()};
   const auto as_written = [this](const LaunchStep& own, opencl::CommandQueue& on) { enqueue_launch(own, stream_, on); };
   Site* site = Site::of(run);
-  site != nullptr ? site->launch(run, stream_, queue, may_time, as_written) : as_written(step, queue);
+  if (site == nullptr) return as_written(step, queue);
+  if (!site->launch(run, stream_, queue, may_time, as_written) && may_time) ++open_decisions_;
 }
 
-void Sequencer::send(const LaunchStep* step) {
+void Sequencer::send(const LaunchStep* step, bool may_time) {
   if (held_.empty()) bound_.clear();
   if (step != nullptr && is_on_) add_to_run(*step);
-  if (held_.empty()) return send_alone(*step, run_, stream_.driver(), true);
+  if (held_.empty()) return send_alone(*step, run_, stream_.driver(), may_time);
   const std::unique_ptr<std::vector<LaunchStep>, void (*)(std::vector<LaunchStep>*)> forget(
       &held_, [](std::vector<LaunchStep>* steps) { steps->clear(); });
-  if (held_.size() == 1 && step == nullptr) return send_alone(held_.front(), run_, stream_.driver(), true);
+  if (held_.size() == 1 && step == nullptr) return send_alone(held_.front(), run_, stream_.driver(), may_time);
 
   parts_.clear();
   for (const LaunchStep& part : held_) parts_.push_back(&part);
@@ -255,8 +261,11 @@ void Sequencer::send(const LaunchStep* step) {
     look_at(part, spare_);
     send_alone(part, spare_, queue, false);
   };
-  if (Site* site = Site::of(run)) return site->launch(run, stream_, stream_.driver(), true, by_itself);
-  for (const LaunchStep* part : parts_) by_itself(*part, stream_.driver());
+  if (Site* site = Site::of(run); site == nullptr) {
+    for (const LaunchStep* part : parts_) by_itself(*part, stream_.driver());
+  } else if (!site->launch(run, stream_, stream_.driver(), may_time, by_itself)) {
+    ++open_decisions_;
+  }
 }
 
 } // namespace spoke::core

@@ -19,15 +19,19 @@ public:
   explicit Sequencer(Stream& stream);
 
   /// Whether the launch can join the held ones, if there are any. If not, send those first.
-  bool examine(const LaunchStep& step);
-  /// Whether another that can be fused is likely to follow the examined launch, and has room.
+  /// Within a replay, nobody can see when a launch runs.
+  bool examine(const LaunchStep& step, bool is_in_replay);
+  /// Whether another could be fused with the examined launch; and whether one is also likely to follow.
+  bool may_lead() const;
   bool expects_sequel(const LaunchStep& step) const;
   void hold(const LaunchStep& step);
   /// Enqueues the held launches, and `step` with them unless it is null. They are no longer held even if this throws.
-  void send(const LaunchStep* step);
+  void send(const LaunchStep* step, bool may_time);
   /// Something other than a launch comes next. None is held.
   void interrupt(const char* reason) { interruption_ = reason; }
   bool is_holding() const { return !held_.empty(); }
+  /// Counts the launches that the tuner may yet find a better way to run.
+  std::uint64_t open_decisions() const { return open_decisions_; }
 
 private:
   struct Examined {
@@ -37,8 +41,8 @@ private:
     Footprint footprint;
   };
 
-  void look_at(const LaunchStep& step, Examined& examined) const;
-  const char* obstacle_to_joining(const LaunchStep& step) const;
+  void look_at(const LaunchStep& step, Examined& examined);
+  const char* obstacle_to_joining(const LaunchStep& step, bool is_in_replay) const;
   bool has_room_for(const Tunable& kernel) const;
   void explain(const LaunchStep& step, const char* obstacle);
   void add_to_run(const LaunchStep& step);
@@ -48,6 +52,7 @@ private:
   Stream& stream_;
   const bool is_on_;
   Examined next_, spare_;
+  std::uint64_t open_decisions_ = 0;
 
   // The run that is held, or else the last that was sent.
   std::vector<LaunchStep> held_;

@@ -216,6 +216,7 @@ Site::Decision Site::decide(const Run& run, bool may_time) {
     observe(run);
     collect_trials();
   }
+  is_settled_ = tuning_mode().is_forced || (contest_.round == Contest::Round::settled && !is_building());
   if (tuning_mode().is_forced) return force(occasion_of(run));
   may_time &= contest_.round != Contest::Round::settled;
   if (contest_.contestants.size() == 1 && contest_.round != Contest::Round::rewrites) {
@@ -236,7 +237,7 @@ Site::Decision Site::decide(const Run& run, bool may_time) {
   return {kernel, *shape_for(contest_.contestants[chosen].choice, occasion), trial};
 }
 
-void Site::launch(const Run& run, Stream& stream, opencl::CommandQueue& queue, bool may_time,
+bool Site::launch(const Run& run, Stream& stream, opencl::CommandQueue& queue, bool may_time,
                   const std::function<void(const LaunchStep&, opencl::CommandQueue&)>& enqueue_part) {
   const Decision decision = decide(run, may_time);
   const LaunchStep& last = *run.parts.back();
@@ -268,13 +269,14 @@ void Site::launch(const Run& run, Stream& stream, opencl::CommandQueue& queue, b
   };
   if (!decision.trial || !may_time) {
     for (std::size_t i = 0; i < count; ++i) enqueue(i, queue);
-    return;
+    return is_settled_;
   }
   const TraceSpan span("trial");
   Lap lap = stream.stopwatch().time(count, enqueue);
   const std::lock_guard lock(mutex_);
   ++contest_.contestants[*decision.trial].running;
   trials_.push_back({*decision.trial, items_in(run), std::move(lap)});
+  return false;
 }
 
 std::string Site::verdict() const {

@@ -33,7 +33,8 @@ public:
 
   /// Enqueues each launch of the run once, in the best way known or in one that is on trial. `enqueue_part` does so for
   /// a part by itself. `may_time` allows a trial, and needs `queue` to be the stream's own.
-  void launch(const Run& run, Stream& stream, opencl::CommandQueue& queue, bool may_time,
+  /// Returns whether the site has settled.
+  bool launch(const Run& run, Stream& stream, opencl::CommandQueue& queue, bool may_time,
               const std::function<void(const LaunchStep&, opencl::CommandQueue&)>& enqueue_part);
 
 private:
@@ -76,6 +77,7 @@ private:
   const Tunable* subject_ = nullptr;
   Contest contest_;
   bool is_changed_ = false;
+  std::atomic<bool> is_settled_{false};
   /// By contestant.
   std::map<std::size_t, BuiltKernel*> kernels_;
   std::set<std::size_t> requested_;

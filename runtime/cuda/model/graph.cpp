@@ -2,20 +2,47 @@
 #include "runtime/cuda/model/graph.hpp"
 
 #include "runtime/core/immortal.hpp"
+#include "runtime/core/recording.hpp"
 #include "runtime/cuda/model/stream.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 namespace spoke::cuda {
 namespace {
 
+/// The others look at events anew in each launch.
+bool can_be_recorded(const Operation& operation) {
+  return operation.kind != Operation::graph && operation.kind != Operation::wait && operation.kind != Operation::record;
+}
+
 struct Executable {
+  void launch(Stream& on) {
+    const std::lock_guard lock(mutex);
+    if (std::exchange(last_stream, on.id) != on.id) {
+      recording.reset();
+      on.submit({.dependencies = {&last, 1}});
+    }
+    const auto submit_all = [&] {
+      for (const Operation& operation : graph->operations) operation.submit(on);
+    };
+    if (!recording && std::ranges::all_of(graph->operations, can_be_recorded))
+      recording.emplace(on.queue(), submit_all);
+    if (recording)
+      on.submit({.replay = &*recording});
+    else
+      submit_all();
+    last = on.last();
+  }
+
   /// Its launches are in order, whichever streams they are in.
   std::mutex mutex;
   std::shared_ptr<const Graph> graph;
   core::EventPtr last;
-  const Stream* last_stream = nullptr;
+  std::uint64_t last_stream = 0;
+  /// For that stream.
+  std::optional<core::Recording> recording;
 };
 
 Handles<Graph, invalid_value>& graphs() { return core::immortal<Handles<Graph, invalid_value>>(); }
@@ -71,13 +98,7 @@ void destroy_executable(void* executable) { executables().remove(executable); }
 
 void launch_graph(void* handle, void* stream) {
   const std::shared_ptr<Executable> executable = executables().get(handle);
-  stream_for(stream)->run({Operation::graph, [executable](Stream& on) {
-                             const std::lock_guard lock(executable->mutex);
-                             if (std::exchange(executable->last_stream, &on) != &on)
-                               on.submit({.dependencies = {&executable->last, 1}});
-                             for (const Operation& operation : executable->graph->operations) operation.submit(on);
-                             executable->last = on.last();
-                           }});
+  stream_for(stream)->run({Operation::graph, [executable](Stream& on) { executable->launch(on); }});
 }
 
 void upload_graph(void* executable, void* stream) {
@@ -95,6 +116,7 @@ void update_executable(void* handle, void* graph_handle, UpdateResult* result) {
   if (result != nullptr) *result = {is_alike ? 0 : topology_changed, nullptr, nullptr};
   require(is_alike, graph_update_failed);
   executable->graph = graph;
+  executable->recording.reset();
 }
 
 } // namespace spoke::cuda

@@ -2,6 +2,7 @@
 #include "runtime/cuda/model/memory.hpp"
 
 #include "runtime/core/immortal.hpp"
+#include "runtime/core/ordered_memory.hpp"
 #include "runtime/cuda/model/stream.hpp"
 #include "spirv/round_up.hpp"
 
@@ -39,10 +40,22 @@ struct Table {
 
 Table& table() { return core::immortal<Table>(); }
 
-std::shared_ptr<void> add_block(Gpu& gpu, MemoryKind kind, std::size_t bytes, std::shared_ptr<Pool> pool) {
+struct Release {
+  void operator()(void* pointer) const {
+    queue != nullptr ? core::deallocate_in_order(*queue, pointer) : core::deallocate(pointer);
+  }
+
+  /// Set if it is freed in a stream's order.
+  core::Queue* queue = nullptr;
+};
+
+std::shared_ptr<void> add_block(Gpu& gpu, MemoryKind kind, std::size_t bytes, std::shared_ptr<Pool> pool,
+                                core::Queue* in_order_of = nullptr) {
   if (bytes == 0) return nullptr;
-  const std::shared_ptr<void> memory(core::allocate(gpu.core_context, &gpu.device, kind, bytes, alignment),
-                                     core::deallocate);
+  const std::shared_ptr<void> memory(in_order_of != nullptr
+                                         ? core::allocate_in_order(*in_order_of, bytes, alignment)
+                                         : core::allocate(gpu.core_context, &gpu.device, kind, bytes, alignment),
+                                     Release());
   require(memory != nullptr, out_of_memory);
   const Context* owner = &current_context();
   const std::lock_guard lock(table().mutex);
@@ -177,7 +190,10 @@ void destroy_pool(void* pool) {
   table().pools.remove(pool);
 }
 
-void trim_pool(void* pool) { table().pools.get(pool); }
+void trim_pool(void* pool) {
+  table().pools.get(pool);
+  core::release_spare_memory(nullptr);
+}
 
 void get_pool_attribute(void* handle, int attribute, void* value) {
   const std::shared_ptr<Pool> pool = table().pools.get(handle);
@@ -208,14 +224,19 @@ void set_pool_attribute(void* handle, int attribute, const void* value) {
 void* allocate_in_stream(std::size_t bytes, void* pool, void* handle) {
   const std::shared_ptr<Stream> stream = stream_for(handle);
   const std::shared_ptr<Pool> source = table().pools.get(pool != nullptr ? pool : current_pool(stream->gpu.ordinal));
-  const std::shared_ptr<void> memory = add_block(source->gpu, MemoryKind::device, bytes, source);
+  const bool is_ordered = &source->gpu == &stream->gpu && !stream->capture();
+  const std::shared_ptr<void> memory =
+      add_block(source->gpu, MemoryKind::device, bytes, source, is_ordered ? &stream->queue() : nullptr);
   stream->run({Operation::allocation, [memory](Stream&) {}});
   return memory.get();
 }
 
 void free_in_stream(void* pointer, void* handle) {
   const std::shared_ptr<Stream> stream = stream_for(handle);
-  if (pointer != nullptr) stream->run({Operation::release, [memory = remove_block(pointer, false).memory](Stream&) {}});
+  if (pointer == nullptr) return;
+  std::shared_ptr<void> memory = remove_block(pointer, false).memory;
+  if (memory.use_count() == 1 && !stream->capture()) std::get_deleter<Release>(memory)->queue = &stream->queue();
+  stream->run({Operation::release, [memory = std::move(memory)](Stream&) {}});
 }
 
 } // namespace spoke::cuda

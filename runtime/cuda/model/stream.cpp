@@ -2,6 +2,7 @@
 #include "runtime/cuda/model/stream.hpp"
 
 #include "runtime/core/immortal.hpp"
+#include "runtime/core/recording.hpp"
 #include "runtime/cuda/model/call.hpp"
 #include "runtime/cuda/model/thread_state.hpp"
 
@@ -42,8 +43,11 @@ Stream::Stream(Gpu& gpu, unsigned flags)
       // Any stream may be given an event that is timed.
       queue_(std::make_shared<core::Queue>(
           gpu.core_context, gpu.device,
-          core::Queue::Options{true, true,
-                               [&gpu](const std::vector<std::exception_ptr>& errors) { note_faults(gpu, errors); }})) {}
+          core::Queue::Options{
+              .in_order = true,
+              .profiling = true,
+              .on_errors = [&gpu](const std::vector<std::exception_ptr>& errors) { note_faults(gpu, errors); },
+              .times_only_markers = true})) {}
 
 std::vector<core::EventPtr> Stream::implicit_dependencies() {
   std::vector<core::EventPtr> events;
@@ -57,6 +61,7 @@ std::vector<core::EventPtr> Stream::implicit_dependencies() {
 }
 
 core::EventPtr Stream::submit(core::Submission&& submission) {
+  if (core::Recording::under_way() != nullptr) return queue_->submit(std::move(submission));
   std::vector<core::EventPtr> dependencies = implicit_dependencies();
   dependencies.insert(dependencies.end(), submission.dependencies.begin(), submission.dependencies.end());
   submission.dependencies = dependencies;
