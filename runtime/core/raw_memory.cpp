@@ -1,6 +1,7 @@
 // Owned memory of a device or of the host, with no entry in the allocation table.
 #include "runtime/core/raw_memory.hpp"
 
+#include "runtime/core/host_blocks.hpp"
 #include "runtime/core/large_allocations.hpp"
 #include "runtime/core/migration.hpp"
 #include "runtime/opencl/device.hpp"
@@ -10,7 +11,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
 
 namespace spoke::core {
 namespace {
@@ -51,14 +51,14 @@ bool migrates(const Device* device, MemoryKind kind) {
 }
 
 void* take_block(const Device* device, MemoryKind kind, std::size_t used, std::size_t bytes) {
-  if (device == nullptr) return std::aligned_alloc(base_alignment, bytes);
+  if (device == nullptr) return take_host_block(base_alignment, bytes);
   return migrates(device, kind) ? allocate_migrant(*device, kind, used, bytes)
                                 : device->driver().memory().allocate(kind, bytes);
 }
 
-void free_block(const Device* device, MemoryKind kind, void* block) {
+void free_block(const Device* device, MemoryKind kind, void* block, std::size_t bytes) {
   if (device == nullptr)
-    std::free(block);
+    free_host_block(block, bytes);
   else if (migrates(device, kind))
     free_migrant(block);
   else
@@ -104,9 +104,9 @@ RawMemory try_memory(const Device* device, MemoryKind kind, std::size_t bytes, s
   std::byte* start = align_up(block, alignment);
   if (in_host_memory) prefer_huge_pages(start, bytes);
   const bool is_large = device != nullptr && is_large_allocation(*device, padded);
-  RawMemory memory(start, [device, kind, block, counted, is_large](std::byte*) {
+  RawMemory memory(start, [device, kind, block, padded, counted, is_large](std::byte*) {
     if (is_large) forget_large_allocation(block);
-    free_block(device, kind, block);
+    free_block(device, kind, block, padded);
     HostBudget::give_back(counted);
   });
   return !is_large || admit_large_allocation(*device, block, padded) ? memory : nullptr;

@@ -7,7 +7,7 @@ target_compile_definitions(bench_opencl PRIVATE
   CL_TARGET_OPENCL_VERSION=120 WORKLOADS_CL="${CMAKE_CURRENT_SOURCE_DIR}/workloads.cl")
 
 # The script `run` builds these itself, as a user would. Building them here too puts them before the linters.
-foreach(program hello workloads more_workloads allocations ptx_workloads)
+foreach(program hello workloads more_workloads launch_scaling allocations ptx_workloads)
   add_executable(bench_${program} ${program}.cpp)
   add_sycl_to_target(TARGET bench_${program})
 endforeach()

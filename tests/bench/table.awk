@@ -1,4 +1,5 @@
 # Reads lines of "contestant workload seconds" and prints each workload's median times, their ratios and geometric means.
+# In a mean no ratio counts as more than 5. The first ratio of each workload is added to the file `ratios`, if that is set.
 {
   if (!($2 in known)) workloads[++workload_count] = $2
   known[$2] = ran[$1] = 1
@@ -15,11 +16,13 @@ function add_ratio(subject, peer) {
 }
 
 END {
-  order_count = split("spirv source dpcpp opencl nvidia amd 10 10000 sycl clang nvcc", order)
+  order_count = split("spirv source spirv-0 source-0 dpcpp opencl nvidia amd 10 10000 sycl clang nvcc", order)
   for (i = 1; i <= order_count; ++i) if (order[i] in ran) contestants[++contestant_count] = order[i]
   spoke = ("spirv" in ran) ? "spirv" : "source"
   add_ratio("spirv", "dpcpp")
   add_ratio("source", "dpcpp")
+  add_ratio("spirv", "spirv-0")
+  add_ratio("source", "source-0")
   add_ratio(spoke, "opencl")
   add_ratio("source", "spirv")
   add_ratio("nvidia", "source")
@@ -39,7 +42,8 @@ END {
     for (c = 1; c <= contestant_count; ++c) printf "%9.2f", 1000 * median[contestants[c], workloads[w]]
     for (r = 1; r <= ratio_count; ++r) {
       ratio = median[peers[r], workloads[w]] / median[subjects[r], workloads[w]]
-      logarithms[r] += log(ratio)
+      logarithms[r] += log(ratio > 5 ? 5 : ratio)
+      if (ratios && r == 1) print workloads[w], ratio >>ratios
       printf "%15.2fx", ratio
     }
     print ""

@@ -38,7 +38,7 @@ constexpr double least_gain = 1.03;
 constexpr double first_cut = 1.6, second_cut = 1.1;
 /// A lead this large is no accident of the launches that were timed.
 constexpr double sure_gain = 3;
-constexpr double long_launch_seconds = 0.02;
+constexpr double long_launch_seconds = 1e-3;
 constexpr std::uint32_t most_misses = 6;
 
 bool anything(const Choice&) { return true; }
@@ -63,9 +63,13 @@ std::uint32_t Contest::trials_owed(std::size_t index) const {
   if (contestant.is_out || contestant.is_barred || round == Round::settled) return 0;
   const bool is_long = seconds_per_launch(index) > long_launch_seconds;
   std::uint32_t wanted = is_long ? 2 : 3;
-  if (round == Round::baseline) wanted = seconds_per_launch(index) > 1e-3 ? 1 : 3;
+  if (round == Round::baseline) wanted = is_long ? 1 : 3;
   // The kernels as written go first and last, so launches that grow or shrink favour them.
   if (round == Round::confirmation) wanted = index == as_written ? 3 : 2;
+  const auto is_rival = [&](const Contestant& other) {
+    return &other != &contestant && !other.is_out && !other.is_barred;
+  };
+  if (round != Round::baseline && std::ranges::none_of(contestants, is_rival)) return 0;
   return wanted - std::min(wanted, contestant.trials);
 }
 
@@ -87,8 +91,13 @@ void Contest::record(std::size_t index, double cost) {
   Contestant& timed = contestants[index];
   ++timed.trials;
   for (double* least : {&timed.cost, &timed.recent_cost}) *least = *least == 0 ? cost : std::min(*least, cost);
-  if (round == Round::confirmation) return;
-  const double best = contestants[leader(anything)].cost;
+  const Contestant& first = contestants[leader(anything)];
+  if (round == Round::confirmation) {
+    Contestant& baseline = contestants[as_written];
+    baseline.is_out |= first.trials != 0 && baseline.recent_cost > first.recent_cost * first_cut;
+    return;
+  }
+  const double best = first.cost;
   for (Contestant& contestant : contestants)
     contestant.is_out |=
         contestant.trials != 0 && contestant.cost > best * (contestant.trials == 1 ? first_cut : second_cut);

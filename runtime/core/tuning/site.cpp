@@ -91,6 +91,7 @@ Site::Site(const Run& run)
   if (tuning_mode().is_forced) return;
   if (const std::optional<std::string> bytes = DiskCache::of_user().load(key_))
     contest_ = Contest::decode(*bytes).value_or(Contest());
+  has_run_before_ = contest_.items_seen != 0;
   for (Contestant& contestant : contest_.contestants)
     contestant.is_barred |= !contestant.is_built && contestant.builds_begun >= most_builds_begun;
 }
@@ -138,6 +139,10 @@ void Site::collect_trials() {
   });
 }
 
+bool Site::is_ready_to_plan() const {
+  return contest_.is_round_over() && contest_.contestants.front().cost * contest_.items_seen >= least_total_seconds;
+}
+
 void Site::plan_next_round(const Occasion& occasion) {
   const std::size_t best = contest_.leader([](const Choice&) { return true; });
   const bool is_short = contest_.seconds_per_launch(best) < least_launch_seconds * static_cast<double>(parts_.size());
@@ -150,6 +155,7 @@ void Site::plan_next_round(const Occasion& occasion) {
     newcomers = refinements_of(contest_.contestants[best].choice, occasion);
   }
   contest_.advance(newcomers);
+  is_changed_ = true;
   if (contest_.round != Contest::Round::settled) return;
   const TraceSpan span("settled", [&] { return subject_->linked.manifest.name + ", " + sizes_ + ": " + verdict(); });
   save();
@@ -181,7 +187,8 @@ void Site::request_builds() {
   for (std::size_t i = 0; i < contest_.contestants.size(); ++i) {
     const Contestant& contestant = contest_.contestants[i];
     const bool is_wanted = !contestant.is_barred && (!contestant.is_out || i == best);
-    if (is_wanted && !contestant.is_built && requested_.insert(i).second) build_in_background([this, i] { build(i); });
+    if (is_wanted && !contestant.is_built && requested_.insert(i).second)
+      build_in_background([this, i] { build(i); }, has_run_before_);
   }
 }
 
@@ -219,14 +226,11 @@ Site::Decision Site::decide(const Run& run, bool may_time) {
   is_settled_ = tuning_mode().is_forced || (contest_.round == Contest::Round::settled && !is_building());
   if (tuning_mode().is_forced) return force(occasion_of(run));
   may_time &= contest_.round != Contest::Round::settled;
-  if (contest_.contestants.size() == 1 && contest_.round != Contest::Round::rewrites) {
-    const bool is_worth_a_build = contest_.contestants.front().cost * contest_.items_seen >= least_total_seconds;
-    if (!contest_.is_round_over() || !is_worth_a_build)
-      return {.trial = may_time ? contest_.next_trial(nullptr) : std::nullopt};
-  }
+  if (contest_.contestants.size() == 1 && !is_ready_to_plan())
+    return {.trial = may_time ? contest_.next_trial(nullptr) : std::nullopt};
 
   const Occasion occasion = occasion_of(run);
-  if (contest_.is_round_over()) plan_next_round(occasion);
+  if (is_ready_to_plan()) plan_next_round(occasion);
   request_builds();
   const auto fits = [&](const Choice& choice) { return shape_for(choice, occasion).has_value(); };
   const std::optional<std::size_t> trial = may_time && !is_building() ? contest_.next_trial(fits) : std::nullopt;
@@ -276,6 +280,8 @@ bool Site::launch(const Run& run, Stream& stream, opencl::CommandQueue& queue, b
   const std::lock_guard lock(mutex_);
   ++contest_.contestants[*decision.trial].running;
   trials_.push_back({*decision.trial, items_in(run), std::move(lap)});
+  last_trial_.emplace(last, std::vector(run.arguments.begin(), run.arguments.end()), run.has_no_alias,
+                      run.is_contiguous);
   return false;
 }
 
@@ -310,8 +316,15 @@ void Site::save_all() {
   for (const auto& [hash, site] : sites.by_hash) {
     const std::lock_guard lock(site->mutex_);
     site->collect_trials();
+    if (site->last_trial_ && site->is_ready_to_plan()) {
+      const auto& [step, arguments, has_no_alias, is_contiguous] = *site->last_trial_;
+      const LaunchStep* const part = &step;
+      site->plan_next_round(site->occasion_of({{&part, 1}, arguments, {}, has_no_alias, is_contiguous}));
+      site->request_builds();
+    }
     if (site->is_changed_ && !tuning_mode().is_forced) site->save();
   }
+  build_at_exit();
   save_notes();
 }
 

@@ -56,6 +56,7 @@ private:
   Decision force(const Occasion& occasion);
   void observe(const Run& run);
   void collect_trials();
+  bool is_ready_to_plan() const;
   void plan_next_round(const Occasion& occasion);
   BuiltKernel* loaded(std::size_t contestant);
   void request_builds();
@@ -76,12 +77,14 @@ private:
   /// The one part, or all of them fused. Made when it is first needed.
   const Tunable* subject_ = nullptr;
   Contest contest_;
-  bool is_changed_ = false;
+  bool is_changed_ = false, has_run_before_ = false;
   std::atomic<bool> is_settled_{false};
   /// By contestant.
   std::map<std::size_t, BuiltKernel*> kernels_;
   std::set<std::size_t> requested_;
   std::list<Trial> trials_;
+  /// So that the next round can be planned at the exit: the last part, and the rest of the Run.
+  std::optional<std::tuple<LaunchStep, std::vector<std::uint64_t>, bool, bool>> last_trial_;
 };
 
 } // namespace spoke::core
