@@ -43,7 +43,7 @@ void finish_work() {
 }
 
 void finish_tuning() {
-  if (process_with_work == getpid() && !opencl::drivers_abandoned()) Site::save_all();
+  if (process_with_work == getpid() && !opencl::drivers_abandoned()) Site::finish_all();
 }
 
 /// PoCL 3.1's static destructors let go of memory without freeing it, which would fail every sanitized program.

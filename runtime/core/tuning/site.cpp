@@ -12,8 +12,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <chrono>
 #include <cstdio>
 #include <shared_mutex>
+#include <utility>
 
 namespace spoke::core {
 namespace {
@@ -24,6 +26,10 @@ constexpr std::size_t most_sites = 2048;
 constexpr double least_launch_seconds = 50e-6;
 /// A build takes longer than this, so a site that has not run as long, over all runs, gets none.
 constexpr double least_total_seconds = 5e-3;
+/// Builds take a core from the program, and hold up the driver's other builds. For a site that runs for less than this,
+/// they wait for the exit of a program that has shown that it is run again.
+constexpr double least_seconds_in_process = 0.15;
+constexpr std::chrono::milliseconds time_at_exit{1500};
 constexpr std::uint32_t most_builds_begun = 2;
 
 struct Sites {
@@ -182,14 +188,21 @@ BuiltKernel* Site::loaded(std::size_t index) {
   }
 }
 
-void Site::request_builds() {
+std::vector<std::size_t> Site::missing_builds() const {
   const std::size_t best = contest_.leader([](const Choice&) { return true; });
-  for (std::size_t i = 0; i < contest_.contestants.size(); ++i) {
-    const Contestant& contestant = contest_.contestants[i];
-    const bool is_wanted = !contestant.is_barred && (!contestant.is_out || i == best);
-    if (is_wanted && !contestant.is_built && requested_.insert(i).second)
-      build_in_background([this, i] { build(i); }, has_run_before_);
-  }
+  std::vector<std::size_t> missing;
+  for (std::size_t i = 0; i < contest_.contestants.size(); ++i)
+    if (const Contestant& one = contest_.contestants[i]; !one.is_built && !one.is_barred && (!one.is_out || i == best))
+      missing.push_back(i);
+  return missing;
+}
+
+void Site::request_builds() {
+  // Fusion nearly always pays, and soon.
+  const bool is_first_fusion = parts_.size() > 1 && contest_.round == Contest::Round::rewrites;
+  if (!is_first_fusion && contest_.contestants.front().cost * items_in_process_ < least_seconds_in_process) return;
+  for (const std::size_t i : missing_builds())
+    if (requested_.insert(i).second) build_in_background([this, i] { build(i); });
 }
 
 void Site::build(std::size_t index) {
@@ -219,6 +232,7 @@ Site::Decision Site::force(const Occasion& occasion) {
 
 Site::Decision Site::decide(const Run& run, bool may_time) {
   const std::lock_guard lock(mutex_);
+  items_in_process_ += items_in(run);
   if (contest_.round != Contest::Round::settled) {
     observe(run);
     collect_trials();
@@ -309,22 +323,27 @@ void Site::save() {
   for (const Tunable* part : std::set(parts_.begin(), parts_.end())) take_note(part->identity, {topic, verdict()});
 }
 
-void Site::save_all() {
+std::vector<std::size_t> Site::finish() {
+  const std::lock_guard lock(mutex_);
+  collect_trials();
+  if (last_trial_ && is_ready_to_plan()) {
+    const auto& [step, arguments, has_no_alias, is_contiguous] = *last_trial_;
+    const LaunchStep* const part = &step;
+    plan_next_round(occasion_of({{&part, 1}, arguments, {}, has_no_alias, is_contiguous}));
+  }
+  if (is_changed_) save();
+  return std::exchange(has_run_before_, false) && subject_ != nullptr ? missing_builds() : std::vector<std::size_t>();
+}
+
+void Site::finish_all() {
   stop_building();
+  if (tuning_mode().is_forced) return;
   auto& sites = immortal<Sites>();
   const std::shared_lock all(sites.mutex);
-  for (const auto& [hash, site] : sites.by_hash) {
-    const std::lock_guard lock(site->mutex_);
-    site->collect_trials();
-    if (site->last_trial_ && site->is_ready_to_plan()) {
-      const auto& [step, arguments, has_no_alias, is_contiguous] = *site->last_trial_;
-      const LaunchStep* const part = &step;
-      site->plan_next_round(site->occasion_of({{&part, 1}, arguments, {}, has_no_alias, is_contiguous}));
-      site->request_builds();
-    }
-    if (site->is_changed_ && !tuning_mode().is_forced) site->save();
-  }
-  build_at_exit();
+  const auto deadline = std::chrono::steady_clock::now() + time_at_exit;
+  for (const auto& [hash, site] : sites.by_hash)
+    for (const std::size_t contestant : site->finish())
+      if (std::chrono::steady_clock::now() < deadline) site->build(contestant);
   save_notes();
 }
 

@@ -28,8 +28,8 @@ class Site {
 public:
   /// Null once a process has made too many.
   static Site* of(const Run& run);
-  /// Stops the builds, takes in the last times, and writes what is new to the cache.
-  static void save_all();
+  /// For the exit. Takes in the last times, makes the builds that waited for it, and writes what is new to the cache.
+  static void finish_all();
 
   /// Enqueues each launch of the run once, in the best way known or in one that is on trial. `enqueue_part` does so for
   /// a part by itself. `may_time` allows a trial, and needs `queue` to be the stream's own.
@@ -59,11 +59,14 @@ private:
   bool is_ready_to_plan() const;
   void plan_next_round(const Occasion& occasion);
   BuiltKernel* loaded(std::size_t contestant);
+  std::vector<std::size_t> missing_builds() const;
   void request_builds();
   void build(std::size_t contestant);
   void accept(std::size_t contestant, BuiltKernel& kernel);
   std::string verdict() const;
   void save();
+  /// Returns the contestants to build.
+  std::vector<std::size_t> finish();
 
   const Device& device_;
   Variant variant_;
@@ -77,6 +80,7 @@ private:
   /// The one part, or all of them fused. Made when it is first needed.
   const Tunable* subject_ = nullptr;
   Contest contest_;
+  double items_in_process_ = 0;
   bool is_changed_ = false, has_run_before_ = false;
   std::atomic<bool> is_settled_{false};
   /// By contestant.
