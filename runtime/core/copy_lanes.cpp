@@ -4,6 +4,7 @@
 #include "runtime/core/kernel.hpp"
 #include "runtime/core/memory.hpp"
 #include "runtime/core/stream.hpp"
+#include "runtime/core/trace.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -68,6 +69,7 @@ Stream* CopyLanes::stream_for(const Submission& submission, const Batch& batch, 
     }
   }
   if (copy == nullptr) return nullptr;
+  const TraceSpan span("copy beside kernels");
   const std::optional<Allocation> target = find_allocation(start_of(copy->to));
   Stream*& lane = lanes_[target && target->kind == MemoryKind::device ? 0 : 1];
   if (lane == nullptr) lane = &Stream::lease(device_, profiling_);

@@ -1,6 +1,5 @@
 // What is fused and what is not, and why, with SPOKE_TUNE=fuse,no-alias.
 #include "model.hpp"
-#include "tests/support/needs.hpp"
 #include "trace.hpp"
 
 #include <spoke/recording.hpp>
@@ -195,22 +194,22 @@ TEST_CASE("a replay is fused, and goes into a command buffer where the driver ha
   CHECK(mentions(trace, "run command buffer") == model.queue.get_device().has_extension("cl_khr_command_buffer"));
 }
 
-TEST_CASE("a large copy does not wait for a kernel that has nothing to do with it" *
-          skip_unless(sycl::device().has(sycl::aspect::usm_atomic_shared_allocations) &&
-                          sycl::device().get_info<sycl::info::device::max_compute_units>() > 1,
-                      "the host cannot signal to a running kernel", __FILE__, __LINE__)) {
-  using Flag = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::system>;
-  sycl::queue queue;
-  auto flag = shared<int>(1);
+TEST_CASE("a large copy passes a kernel, unless both use its memory and the program names no dependencies") {
   const std::vector<char> bytes(2 << 20, 'x');
-  char* target = sycl::malloc_shared<char>(bytes.size(), queue);
-  queue.single_task([signal = flag.data()] {
-    while (Flag(*signal).load() == 0) {
-    }
-  });
-  queue.copy(bytes.data(), target, bytes.size()).wait();
-  CHECK(target[bytes.size() - 1] == 'x');
-  Flag(flag[0]).store(1);
-  queue.wait();
-  sycl::free(target, queue);
+  const auto passes = [&](bool shares_memory, bool names_dependency) {
+    sycl::queue queue;
+    char *target = sycl::malloc_device<char>(bytes.size() + 1, queue), *other = sycl::malloc_device<char>(1, queue);
+    const std::string trace = trace_of([&] {
+      const sycl::event first = queue.single_task([] {});
+      queue.single_task([out = shares_memory ? target + bytes.size() : other] { *out = 1; });
+      queue.copy(bytes.data(), target, bytes.size(), std::vector(names_dependency ? 1 : 0, first));
+      queue.wait_and_throw();
+    });
+    sycl::free(target, queue);
+    sycl::free(other, queue);
+    return mentions(trace, "beside kernels");
+  };
+  CHECK(passes(false, false));
+  CHECK(passes(true, true));
+  CHECK(!passes(true, false));
 }
