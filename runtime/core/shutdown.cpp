@@ -42,8 +42,9 @@ void finish_work() {
   }
 }
 
-void finish_tuning() {
-  if (process_with_work == getpid() && !opencl::drivers_abandoned()) Site::finish_all();
+/// A driver's compiler can be used only before any static object has been destroyed.
+void finish_tuning(bool may_build) {
+  if (process_with_work == getpid() && !opencl::drivers_abandoned()) Site::finish_all(may_build);
 }
 
 /// PoCL 3.1's static destructors let go of memory without freeing it, which would fail every sanitized program.
@@ -58,7 +59,7 @@ void shut_down() {
     finish_work();
     Graph().abandon();
     finish_streams();
-    finish_tuning();
+    finish_tuning(false);
   }
   check_leaks_before_drivers_end();
   opencl::abandon_drivers();
@@ -69,7 +70,7 @@ void shut_down() {
 struct EarlyFinish {
   ~EarlyFinish() {
     finish_work();
-    finish_tuning();
+    finish_tuning(true);
   }
 };
 

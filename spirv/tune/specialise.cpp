@@ -4,6 +4,7 @@
 #include "spirv/capabilities.hpp"
 #include "spirv/tune/definitions.hpp"
 #include "spirv/tune/keep_in_registers.hpp"
+#include "spirv/tune/merge_plan.hpp"
 #include "spirv/tune/merge_work_items.hpp"
 #include "spirv/tune/widen_indices.hpp"
 #include "spirv/values.hpp"
@@ -88,7 +89,11 @@ void specialise(LinkedKernel& kernel, const Rewrites& rewrites) {
   if (rewrites.wide_indices) widen_indices(kernel.module);
   if (rewrites.scalar) discourage_vectoriser(kernel.module);
   if (rewrites.merged != MergeFactors{1, 1, 1}) {
-    if (rewrites.no_alias) keep_in_registers(kernel.module);
+    if (LinkedKernel promoted = kernel; rewrites.no_alias) {
+      keep_in_registers(promoted.module);
+      // Each work-item has its own variables, so a branch on one may now seem to differ among them.
+      if (MergePlan(promoted, rewrites.merged).obstacle == nullptr) kernel = std::move(promoted);
+    }
     merge_work_items(kernel, rewrites.merged);
   }
   describe_pointers(kernel, rewrites);

@@ -59,7 +59,7 @@ std::array<std::uint64_t, 8> size_class_of(const Run& run) {
 } // namespace
 
 Site* Site::of(const Run& run) {
-  thread_local std::array<std::uint64_t, 1024> words;
+  std::array<std::uint64_t, 1024> words;
   auto* end = std::ranges::copy(size_class_of(run), words.data()).out;
   if (run.parts.size() + run.slots.size() > static_cast<std::size_t>(words.data() + words.size() - end)) return nullptr;
   for (const LaunchStep* part : run.parts) *end++ = reinterpret_cast<std::uintptr_t>(part->kernel);
@@ -335,7 +335,7 @@ std::vector<std::size_t> Site::finish() {
   return std::exchange(has_run_before_, false) && subject_ != nullptr ? missing_builds() : std::vector<std::size_t>();
 }
 
-void Site::finish_all() {
+void Site::finish_all(bool may_build) {
   stop_building();
   if (tuning_mode().is_forced) return;
   auto& sites = immortal<Sites>();
@@ -343,7 +343,7 @@ void Site::finish_all() {
   const auto deadline = std::chrono::steady_clock::now() + time_at_exit;
   for (const auto& [hash, site] : sites.by_hash)
     for (const std::size_t contestant : site->finish())
-      if (std::chrono::steady_clock::now() < deadline) site->build(contestant);
+      if (may_build && std::chrono::steady_clock::now() < deadline) site->build(contestant);
   save_notes();
 }
 

@@ -29,7 +29,7 @@ public:
   /// Null once a process has made too many.
   static Site* of(const Run& run);
   /// For the exit. Takes in the last times, makes the builds that waited for it, and writes what is new to the cache.
-  static void finish_all();
+  static void finish_all(bool may_build);
 
   /// Enqueues each launch of the run once, in the best way known or in one that is on trial. `enqueue_part` does so for
   /// a part by itself. `may_time` allows a trial, and needs `queue` to be the stream's own.
