@@ -149,8 +149,15 @@ bool MergePlan::settle_branches() {
     // Neighbours nearly always agree on a guard, and then share the work behind it.
     if (can_restart && flow.loop(node) == ControlFlow::none) continue;
     std::optional<Region> region = region_after(node);
+    if (!region && can_restart) continue;
+    // A loop that work-items leave at different times may lie within the region of an earlier branch.
+    Node head = node;
+    while (!region && head != 0) {
+      head = flow.immediate_dominator(head);
+      if (flow.successors(head).size() > 1) region = region_after(head);
+      if (region && std::ranges::count(region->blocks, node) == 0) region.reset();
+    }
     if (!region) {
-      if (can_restart) continue;
       obstacle = "has a loop or an early return on which work-items differ";
       return false;
     }
@@ -162,7 +169,7 @@ bool MergePlan::settle_branches() {
     }
     for (const Instruction& phi : flow.block(region->join).instructions)
       if (phi.op == Op::OpPhi) variations_[phi.result] = all;
-    regions.emplace(node, std::move(*region));
+    regions.emplace(head, std::move(*region));
     return true;
   }
   return false;

@@ -21,6 +21,10 @@ struct MergePlan {
 
   Variation variation(Id value) const;
   Variation variation(const Instruction& instruction) const;
+  /// Whether the block's branch is more than one branch for all.
+  bool splits(ControlFlow::Node node) const {
+    return regions.contains(node) || variation(flow.block(node).terminator()) != 0;
+  }
 
   const ControlFlow flow;
   const Definitions definitions;

@@ -91,7 +91,7 @@ private:
   /// The block in which the code of a shared block ends, once its branch is dealt with.
   Id end_of(Node node) {
     const Block& block = plan_.flow.block(node);
-    if (plan_.variation(block.terminator()) == 0) return block.label;
+    if (!plan_.splits(node)) return block.label;
     return ends_.try_emplace(node, module_.new_id()).first->second;
   }
 
@@ -147,7 +147,7 @@ private:
     code_.move_to(merged_.add_block(block.label));
     for (const Instruction& instruction : block.instructions) {
       const Variation variation = plan_.variation(instruction);
-      if (&instruction == &block.terminator() && variation != 0)
+      if (&instruction == &block.terminator() && plan_.splits(node))
         return plan_.regions.contains(node) ? write_region(node) : write_agreement(node);
       for (Word item = 0; item < count_; ++item)
         if (representative(item, variation) == item)

@@ -257,3 +257,13 @@ TEST_CASE("random sequences of launches give the bits of a plain loop") {
     run_sequence(seed);
   }
 }
+
+TEST_CASE("work-items may leave a loop at different times after they have stored") {
+  Model model(0);
+  const auto body = [turns = 2 + model.below(5)](id<1> i, Word* o, Word* x) {
+    o[i] += 1;
+    for (std::size_t k = 0; k < turns && x[i + k] % 3 != 0; ++k) o[i] ^= x[i + k];
+  };
+  model.launch(range(1024), body, Span{0, 1024}, Span{Model::array_words, 1032});
+  model.check_all();
+}
