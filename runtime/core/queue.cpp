@@ -76,6 +76,7 @@ EventPtr Queue::replay(const Recording& recording, std::span<const EventPtr> dep
 
 EventPtr Queue::submit(Submission& submission, Batch& batch) {
   release_finished();
+  stream_.keep_pace();
   auto event = std::make_shared<Event>();
   event->queue = weak_from_this();
   event->device = &device_;

@@ -12,6 +12,7 @@
 #include "runtime/opencl/quirks.hpp"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 namespace spoke::core {
@@ -197,6 +198,24 @@ Temporary Stream::upload(std::span<const std::byte> bytes) {
 }
 
 void Stream::keep_for_current(std::shared_ptr<const void> object) { kept_.push_back(std::move(object)); }
+
+void Stream::keep_pace() {
+  constexpr std::uint64_t stride = 4096;
+  if (issued_.load(std::memory_order_relaxed) < paced_at_.load(std::memory_order_relaxed) + stride) return;
+  // A failure of the driver is for the next wait to report.
+  failure_of([&] {
+    std::unique_lock lock(mutex_);
+    if (issued_ < paced_at_ + stride) return;
+    paced_at_ = issued_.load();
+    const opencl::Event earlier = std::exchange(pace_marker_, driver_.marker());
+    driver_.flush();
+    lock.unlock();
+    // Not for good: a kernel may be waiting for something that the host does later.
+    const std::uint64_t deadline = host_time() + 1'000'000'000;
+    while (earlier && opencl::progress_of(earlier.get()) != opencl::Progress::complete && host_time() < deadline)
+      std::this_thread::sleep_for(std::chrono::microseconds(500));
+  });
+}
 
 EventPtr Stream::tail() {
   const std::lock_guard lock(mutex_);

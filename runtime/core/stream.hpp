@@ -48,6 +48,10 @@ public:
   /// Off for a new lease. While it is off, the driver's queue has all that was issued, each launch by itself.
   void allow_holding(bool is_allowed);
 
+  /// For a thread that is about to submit and holds no lock. It pauses if the device is thousands of commands behind,
+  /// as the driver's backlog would otherwise grow without limit.
+  void keep_pace();
+
   /// The last event issued; null if there is none.
   EventPtr tail();
   bool is_known_idle() const { return has_reached(issued_); }
@@ -104,6 +108,8 @@ private:
   bool tail_was_awaited_ = false;
   std::vector<std::shared_ptr<const void>> kept_;
   std::vector<std::exception_ptr> failures_;
+  opencl::Event pace_marker_;
+  std::atomic<std::uint64_t> paced_at_{0};
 
   Sequencer sequencer_;
   Stopwatch stopwatch_;

@@ -71,6 +71,7 @@ _cl_kernel* native(const sycl::kernel& object) {
 std::vector<_cl_event*> native(const sycl::event& object) {
   const auto& event = live_state<EventState>(internals::state(object));
   std::vector<_cl_event*> handles;
+  handles.reserve(event.adopted.size());
   for (const auto& adopted : event.adopted) handles.push_back(for_user(adopted.get()));
   if (!handles.empty() || !event.core) return handles;
   return {translating([&] { return core::driver_event_for(event.core).release(); })};

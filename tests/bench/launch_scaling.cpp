@@ -31,9 +31,8 @@ int main() {
   report("the same arguments", q, [&](unsigned) { q.parallel_for(sycl::range{64}, [=](sycl::id<1> i) { ++p[i]; }); });
   report("a new argument each time", q,
          [&](unsigned k) { q.parallel_for(sycl::range{64}, [=](sycl::id<1> i) { p[i] += k % 2; }); });
-  report("the same, with no fusion", q, [&](unsigned k) {
-    q.parallel_for(sycl::range{64 + k % 2}, [=](sycl::id<1> i) { p[i] += k % 2; });
-  });
+  report("the same, with no fusion", q,
+         [&](unsigned k) { q.parallel_for(sycl::range{64 + k % 2}, [=](sycl::id<1> i) { p[i] += k % 2; }); });
   const bool is_right = p[63] == 2'200'000;
   if (!is_right) std::printf("WRONG: got %u\n", p[63]);
   sycl::free(p, q);

@@ -79,7 +79,7 @@ template <class Cost> int run_to_the_end(Contest& contest, Cost cost_of) {
 } // namespace
 
 TEST_CASE("a linear address is the one that each work-item computes, wrapping and all") {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat
   const spirv::Grid grid{4, 3, 1, 3, 1, 1};
   int linear = 0, wrong = 0;
   for (int round = 0; round < 4000; ++round) {
@@ -107,7 +107,7 @@ TEST_CASE("a linear address is the one that each work-item computes, wrapping an
 }
 
 TEST_CASE("work-items are said to be apart only if their cells are") {
-  std::mt19937_64 random(2);
+  std::mt19937_64 random(2); // NOLINT(bugprone-random-generator-seed): a failure must repeat
   int apart = 0;
   for (int round = 0; round < 4000; ++round) {
     const spirv::Grid grid{std::int64_t(1 + random() % 4), std::int64_t(1 + random() % 3), 1, 1, 1, 1};

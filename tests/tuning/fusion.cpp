@@ -170,6 +170,7 @@ TEST_CASE("the event of a launch in the middle of a run completes") {
   auto values = shared<int>(n);
   int* x = values.data();
   std::vector<sycl::event> events;
+  events.reserve(5);
   sycl::queue queue{sycl::property::queue::in_order()};
   for (int turn = 0; turn < 5; ++turn) events.push_back(queue.parallel_for(range(n), [=](id<1> i) { ++x[i]; }));
   while (events[2].get_info<sycl::info::event::command_execution_status>() !=

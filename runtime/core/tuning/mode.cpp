@@ -29,10 +29,10 @@ TuningMode parse(const std::string& text) {
   std::istringstream words(text);
   for (std::string word; std::getline(words, word, ',');) {
     if (word != "all" && std::ranges::count(switches, word, &Switch::first) == 0) {
-      std::string names = "all";
-      for (const auto& [name, flag] : switches) names.append(", ").append(name);
-      throw Error(ErrorKind::invalid,
-                  "SPOKE_TUNE has '" + word + "'. It takes on, off, or a list with commas of what to force: " + names);
+      std::string message =
+          "SPOKE_TUNE has '" + word + "'. It takes on, off, or a list with commas of what to force: all";
+      for (const auto& [name, flag] : switches) message.append(", ").append(name);
+      throw Error(ErrorKind::invalid, message);
     }
     for (const auto& [name, flag] : switches) mode.*flag |= word == name || word == "all";
   }

@@ -147,7 +147,7 @@ private:
   friend auto operator<<(const stream& out, const T& value)
       -> decltype(spoke::detail::stream_writer::put(out, value), out) {
     spoke::detail::stream_writer::put(out, value);
-    return out;
+    return out; // NOLINT(bugprone-return-const-ref-from-parameter): the specification's signature
   }
 
   std::size_t size_, work_item_size_;

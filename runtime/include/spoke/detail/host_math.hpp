@@ -32,7 +32,7 @@ inline wide rootn(wide x, int n) {
 inline wide remquo(wide x, wide y, int* quotient) {
   const wide step = __builtin_fabsl(y), reduced = __builtin_fmodl(__builtin_fabsl(x), 128 * step);
   const wide steps = (reduced - __builtin_remainderl(reduced, step)) / step;
-  const int low_bits = steps > 0 ? static_cast<int>(steps + 0.5L) % 128 : 0;
+  const int low_bits = steps > 0 ? static_cast<int>(__builtin_lroundl(steps) % 128) : 0;
   *quotient = (x < 0) == (y < 0) ? low_bits : -low_bits;
   return __builtin_remainderl(x, y);
 }
