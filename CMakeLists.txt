@@ -5,9 +5,11 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR AND NOT CMAKE_CXX_COMPILER
   find_program(CMAKE_CXX_COMPILER NAMES clang++-22 c++)
 endif()
 
-project(Spoke VERSION 0.1.0 LANGUAGES C CXX)
+project(Spoke VERSION 0.1.0 DESCRIPTION "SYCL 2020 and CUDA programs on any OpenCL driver" LANGUAGES C CXX)
 
 option(SPOKE_TESTS "Build the tests and samples" ${PROJECT_IS_TOP_LEVEL})
+option(SPOKE_INSTALL "Build the tools too, and make install rules" ${PROJECT_IS_TOP_LEVEL})
+option(SPOKE_OPTIMISE "Inside another project, optimise Spoke whatever the build type" ON)
 option(SPOKE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -22,6 +24,15 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${SPOKE_WERROR}>:-Werror>)
 
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # The outer project's settings are for its own code. Clang could not even load a sanitized plugin.
+  add_compile_options(-fno-sanitize=all -fno-fast-math -fexceptions -frtti -w "$<$<BOOL:${SPOKE_OPTIMISE}>:-O2;-DNDEBUG>")
+  add_link_options(-fno-sanitize=all)
+  foreach(setting INTERPROCEDURAL_OPTIMIZATION UNITY_BUILD CXX_VISIBILITY_PRESET CXX_CLANG_TIDY DEBUG_POSTFIX)
+    set(CMAKE_${setting} "")
+  endforeach()
+endif()
+
 # The build folder is laid out like an installation: bin/, lib/, include/.
 set(SPOKE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(SPOKE_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
@@ -31,6 +42,16 @@ add_subdirectory(spirv)
 add_subdirectory(runtime)
 add_subdirectory(frontend)
 add_subdirectory(runtime/selftest)
+
+# All but the compiler and the runtime.
+set(tools spoke_cli spoke_checks spoke_ptx spoke_cuda spoke_driver_api spoke_runtime_api)
+add_custom_target(spoke_tools)
+add_dependencies(spoke_tools ${tools})
+if(SPOKE_INSTALL)
+  add_subdirectory(runtime/package)
+else()
+  set_target_properties(${tools} spoke_ptx_syntax spoke_fat_binary PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 if(SPOKE_TESTS)
   enable_testing()

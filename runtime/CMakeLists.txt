@@ -13,6 +13,7 @@ target_link_options(spoke_core INTERFACE LINKER:--build-id)
 file(GLOB sycl_sources CONFIGURE_DEPENDS sycl/*.cpp)
 add_library(spoke_runtime SHARED ${sycl_sources})
 add_library(Spoke::runtime ALIAS spoke_runtime)
+target_compile_features(spoke_runtime INTERFACE cxx_std_17)
 target_include_directories(spoke_runtime PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_options(spoke_runtime PRIVATE -ffunction-sections -fdata-sections)
@@ -22,19 +23,9 @@ target_link_options(spoke_runtime PRIVATE
   LINKER:--gc-sections LINKER:--as-needed LINKER:-z,nodelete LINKER:-Bsymbolic-functions
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(spoke_runtime PROPERTIES
-  OUTPUT_NAME spoke EXPORT_NAME runtime SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${SPOKE_LIB_DIR})
+  OUTPUT_NAME spoke EXPORT_NAME runtime SOVERSION 0 VERSION ${PROJECT_VERSION} LIBRARY_OUTPUT_DIRECTORY ${SPOKE_LIB_DIR})
 set_target_properties(spoke_runtime PROPERTIES CXX_VISIBILITY_PRESET hidden LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(spoke_core spoke_runtime PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
 
 add_subdirectory(cuda)
-
-find_package(CLI11 REQUIRED)
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(spoke_cli ${cli_sources})
-# It shares the runtime's one copy of the core, and so its entries in the cache.
-target_link_libraries(spoke_cli PRIVATE spoke_runtime spoke_spirv spoke_fat_binary CLI11::CLI11)
-target_compile_definitions(spoke_cli PRIVATE SPOKE_VERSION="${PROJECT_VERSION}")
-target_link_options(spoke_cli PRIVATE LINKER:--gc-sections)
-set_target_properties(spoke_cli PROPERTIES OUTPUT_NAME spoke RUNTIME_OUTPUT_DIRECTORY ${SPOKE_BIN_DIR} BUILD_RPATH_USE_ORIGIN ON)
-# Parsing arguments takes no time, and optimising the parser takes longer than compiling all the rest.
-set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+add_subdirectory(cli)

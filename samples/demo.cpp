@@ -5,10 +5,10 @@
 #include <iostream>
 
 int main() try {
-  constexpr std::size_t n = 1 << 24;
-  constexpr int rounds = 20;
-
   sycl::queue queue{sycl::property::queue::in_order{}};
+  // A simulator, such as that of `spoke check`, is thousands of times slower.
+  const std::size_t n = queue.get_device().has(sycl::aspect::emulated) ? 1 << 12 : 1 << 24;
+  constexpr int rounds = 20;
   std::cout << "Device: " << queue.get_device().get_info<sycl::info::device::name>() << '\n';
 
   float* x = sycl::malloc_shared<float>(n, queue);

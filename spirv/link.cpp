@@ -8,6 +8,7 @@
 #include "spirv/edit/inline_calls.hpp"
 #include "spirv/edit/remove_dead_code.hpp"
 #include "spirv/edit/simplify.hpp"
+#include "spirv/validate.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -146,6 +147,12 @@ void resolve_imports(Module& module, const Manifest& kernel) {
 
 } // namespace
 
+void require_valid(const Image& image) {
+  if (const auto fault = validation_error(image.words))
+    throw Error(Error::Kind::malformed,
+                "the image of " + describe(image.manifest) + " holds invalid SPIR-V: " + *fault);
+}
+
 LinkedKernel link(const Image& kernel, std::span<const Image> functions) {
   if (!kernel.manifest.is_kernel) fail(kernel.manifest, "its image holds an external function, not a kernel");
   const CallGraph calls(kernel.manifest, functions);
@@ -153,9 +160,12 @@ LinkedKernel link(const Image& kernel, std::span<const Image> functions) {
 
   LinkedKernel linked{kernel.manifest, read_binary(kernel.words)};
   auto& [manifest, module] = linked;
+  // The edits below count on it. A kernel that needs none is validated only if it has to be built.
+  if (!calls.order.empty() || module.functions.size() > 1) require_valid(kernel);
   manifest.imports.clear();
   manifest.private_arena_bytes = static_cast<Word>(calls.arena_bytes);
   for (const Image* function : calls.order) {
+    require_valid(*function);
     merge_manifest(manifest, function->manifest);
     import_module(module, read_binary(function->words));
   }

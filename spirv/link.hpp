@@ -19,6 +19,9 @@ struct LinkedKernel {
   Module module;
 };
 
+/// Throws Error. The hash finds damage, but not an image that was made wrong.
+void require_valid(const Image& image);
+
 /// `functions` holds all that the kernel calls, directly or not, in any order; repeats and others are ignored.
 /// Call it for a kernel with no imports too. Throws Error, naming the function, if one is missing or recursive.
 LinkedKernel link(const Image& kernel, std::span<const Image> functions = {});

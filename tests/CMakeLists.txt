@@ -52,6 +52,24 @@ function(spoke_device_test name)
   add_sycl_to_target(TARGET test_${name})
 endfunction()
 
+# spoke_copy_of(library name [EXCEPT regex]) builds a library's sources again, with the current folder's options.
+function(spoke_copy_of library name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "EXCEPT" "")
+  get_target_property(sources ${library} SOURCES)
+  get_target_property(folder ${library} SOURCE_DIR)
+  list(TRANSFORM sources PREPEND ${folder}/ REGEX "^[^/]")
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "${arg_EXCEPT}")
+  endif()
+  add_library(${name} OBJECT ${sources})
+  target_include_directories(${name} PUBLIC $<TARGET_PROPERTY:${library},INCLUDE_DIRECTORIES>)
+  target_compile_definitions(${name} PRIVATE $<TARGET_PROPERTY:${library},COMPILE_DEFINITIONS>)
+  # Most of the time would go on these. And the linter need see each file only once.
+  target_precompile_headers(${name} PRIVATE
+    <algorithm> <chrono> <deque> <functional> <list> <map> <memory> <mutex> <set> <thread> <unordered_map> <variant>)
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
   cmake_path(GET suite PARENT_PATH folder)

@@ -1,17 +1,54 @@
-# add_sycl_to_target(TARGET t [SOURCES ...]) compiles a target with spoke++ and links it to the runtime.
+# add_sycl_to_target(TARGET t [SOURCES ...]) compiles those sources, or all, with spoke++, and links the runtime.
 # spoke++ stands in as the compiler launcher, so the project keeps its own compiler, flags and dependency files.
+cmake_policy(VERSION 3.20...3.25)
 function(add_sycl_to_target)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET" "SOURCES")
   if(NOT TARGET "${arg_TARGET}")
     message(FATAL_ERROR "add_sycl_to_target: TARGET must name an existing target, but is '${arg_TARGET}'")
   endif()
-  if(NOT arg_SOURCES)
-    get_target_property(arg_SOURCES ${arg_TARGET} SOURCES)
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "add_sycl_to_target takes TARGET and SOURCES, not '${arg_UNPARSED_ARGUMENTS}'")
   endif()
-  set_target_properties(${arg_TARGET} PROPERTIES
-    CXX_COMPILER_LAUNCHER "${Spoke_BINARY_DIR}/bin/spoke++;--in-place-of")
-  set_property(SOURCE ${arg_SOURCES} APPEND PROPERTY OBJECT_DEPENDS "${Spoke_BINARY_DIR}/lib/spoke-plugin.so")
-  add_dependencies(${arg_TARGET} spoke_driver spoke_plugin)
-  # Set as a property, because the two forms of target_link_libraries cannot be mixed on one target.
-  set_property(TARGET ${arg_TARGET} APPEND PROPERTY LINK_LIBRARIES Spoke::runtime)
+  get_property(prefix GLOBAL PROPERTY SPOKE_PREFIX)
+  get_target_property(folder ${arg_TARGET} SOURCE_DIR)
+
+  get_property(launcher TARGET ${arg_TARGET} PROPERTY CXX_COMPILER_LAUNCHER)
+  if(NOT "--in-place-of" IN_LIST launcher)
+    # The project's own launcher, such as ccache, runs whichever compiler is chosen.
+    list(TRANSFORM launcher PREPEND --through=)
+    if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR NOT CMAKE_CXX_COMPILER_VERSION MATCHES "^22\\.")
+      list(APPEND launcher --other-linker)
+    endif()
+    set(launcher "${prefix}/bin/spoke++" --only-marked ${launcher} --in-place-of)
+    # Set as a property, because the two forms of target_link_libraries cannot be mixed on one target.
+    set_property(TARGET ${arg_TARGET} APPEND PROPERTY LINK_LIBRARIES Spoke::runtime)
+    # Also for whatever links a static library, or includes a library's headers.
+    set_property(TARGET ${arg_TARGET} APPEND PROPERTY INTERFACE_LINK_LIBRARIES Spoke::runtime)
+  endif()
+
+  set(sources "")
+  if(arg_SOURCES)
+    set(folder ${CMAKE_CURRENT_SOURCE_DIR})
+  else()
+    list(REMOVE_ITEM launcher --only-marked)
+    get_target_property(sources ${arg_TARGET} SOURCES)
+  endif()
+  foreach(source IN LISTS arg_SOURCES sources)
+    if(NOT source OR source MATCHES "\\$<")
+      continue()
+    endif()
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${folder}")
+    set(of_source SOURCE "${source}" TARGET_DIRECTORY ${arg_TARGET})
+    set_property(${of_source} APPEND PROPERTY OBJECT_DEPENDS "${prefix}/lib/spoke-plugin.so")
+    if(arg_SOURCES)
+      set_property(${of_source} APPEND PROPERTY COMPILE_DEFINITIONS SPOKE_SYCL_SOURCE)
+      # The other compiler makes them.
+      set_property(${of_source} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+    endif()
+  endforeach()
+
+  set_target_properties(${arg_TARGET} PROPERTIES CXX_COMPILER_LAUNCHER "${launcher}" CXX_SCAN_FOR_MODULES OFF)
+  if(TARGET spoke_driver)
+    add_dependencies(${arg_TARGET} spoke_driver)
+  endif()
 endfunction()

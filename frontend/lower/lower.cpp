@@ -49,7 +49,7 @@ bool is_irreducible(Function& function) {
 
 } // namespace
 
-spirv::Image lower(Root root, Optimiser& optimiser, const DescribeLocation& describe) {
+spirv::Image lower(Root root, Optimiser& optimiser, const FindUserLine& find_line) {
   using Effort = Optimiser::Effort;
   spirv::Manifest manifest;
   GlobalVariable* constant_arena = nullptr;
@@ -83,7 +83,7 @@ spirv::Image lower(Root root, Optimiser& optimiser, const DescribeLocation& desc
   // Before the integers, as a switch on an odd width becomes comparisons.
   run_llvm(Effort::lower_switches);
   if (is_irreducible(*root.function)) run_llvm(Effort::make_reducible);
-  step("record_traps", [&](Function& f) { record_traps(f, manifest, describe); });
+  step("record_traps", [&](Function& f) { record_traps(f, manifest, find_line); });
   step("legalise_integers", legalise_integers);
   step("align_accesses", align_accesses);
 
@@ -101,7 +101,7 @@ spirv::Image lower(Root root, Optimiser& optimiser, const DescribeLocation& desc
   step("check_legal", check_legal);
   fill_manifest(root, manifest);
 
-  spirv::Image image{manifest, spirv::write_binary(emit_spirv(*root.function, manifest, constant_arena))};
+  spirv::Image image{manifest, spirv::write_binary(emit_spirv(*root.function, manifest, constant_arena, find_line))};
   if (const auto fault = spirv::validation_error(image.words)) throw InternalError("invalid SPIR-V: " + *fault);
   return image;
 }

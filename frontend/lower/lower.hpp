@@ -8,6 +8,6 @@ namespace spoke::lower {
 
 /// Consumes the root's body. Functions that it calls are kept, tidied, for the next root of the module.
 /// Throws Refusal or InternalError. With SPOKE_DUMP_IR set, prints the function after each step.
-spirv::Image lower(Root root, Optimiser& optimiser, const DescribeLocation& describe);
+spirv::Image lower(Root root, Optimiser& optimiser, const FindUserLine& find_line);
 
 } // namespace spoke::lower

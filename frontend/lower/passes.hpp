@@ -4,8 +4,6 @@
 #include "frontend/lower/root.hpp"
 #include "spirv/manifest.hpp"
 
-#include <functional>
-
 namespace llvm {
 class GlobalVariable;
 } // namespace llvm
@@ -13,9 +11,6 @@ class GlobalVariable;
 namespace spoke::lower {
 
 class Optimiser;
-
-/// "file:line" in the user's code, or empty.
-using DescribeLocation = std::function<std::string(const llvm::DILocation*)>;
 
 /// Inlines every call that can be, except those of work-item scopes. Recursive calls are left for refuse_unsupported.
 void inline_calls(llvm::Function& function, Optimiser& optimiser);
@@ -64,7 +59,7 @@ void legalise_integers(llvm::Function& function);
 void align_accesses(llvm::Function& function);
 
 /// Makes each trap store its code. Branches must be two-way.
-void record_traps(llvm::Function& function, spirv::Manifest& manifest, const DescribeLocation& describe);
+void record_traps(llvm::Function& function, spirv::Manifest& manifest, const FindUserLine& find_line);
 
 /// Gives the remaining reads of the closure a copy to read, and keeps the arguments within every driver's limit.
 void pass_closure(const Root& root);

@@ -5,6 +5,7 @@
 #include "frontend/lower/passes.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -45,12 +46,14 @@ void go_on_after_traps(Function& function) {
 
 } // namespace
 
-void record_traps(Function& function, spirv::Manifest& manifest, const DescribeLocation& describe) {
+void record_traps(Function& function, spirv::Manifest& manifest, const FindUserLine& find_line) {
   if (any_of(instructions(function), waits_for_others)) go_on_after_traps(function);
   for (CallInst* call : all_of_kind<CallInst>(function)) {
     if (!is_trap(*call)) continue;
-    const std::string place = describe(call->getDebugLoc().get());
-    const std::string message = (place.empty() ? "" : place + ": ") + note_of(*call).str();
+    const UserLine place = find_line(call->getDebugLoc().get());
+    std::string message = note_of(*call).str();
+    if (!place.file.empty())
+      message.insert(0, (sys::path::filename(place.file) + ":" + Twine(place.line) + ": ").str());
     // A hash, so that separately compiled functions agree on codes. Zero means no trap.
     const spirv::Trap trap{static_cast<std::uint32_t>(xxh3_64bits(message)) | 1U, message};
     if (!is_contained(manifest.traps, trap)) manifest.traps.push_back(trap);

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace llvm {
 class DILocation;
@@ -36,6 +38,15 @@ struct Root {
   bool is_kernel = true;
   ClosureLayout closure;
 };
+
+/// The nearest place in the user's own code. The file is empty if there is none.
+struct UserLine {
+  std::string_view file;
+  unsigned line = 0;
+  /// Else it is only where the function starts, as several lines were merged.
+  bool is_exact = false;
+};
+using FindUserLine = std::function<UserLine(const llvm::DILocation*)>;
 
 /// The user's code does something that a device cannot. The text continues "kernel 'name' ...".
 class Refusal : public std::runtime_error {

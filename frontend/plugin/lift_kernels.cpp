@@ -68,7 +68,7 @@ private:
   std::optional<spirv::Image> compile(const lower::Root& root, const Place& place) {
     const std::string subject = (root.is_kernel ? "kernel '" : "SYCL_EXTERNAL function '") + root.name + "'";
     try {
-      return lower::lower(root, optimiser_, [&](const DILocation* location) { return reporter_.describe(location); });
+      return lower::lower(root, optimiser_, [&](const DILocation* location) { return reporter_.user_line(location); });
     } catch (const lower::Refusal& refusal) {
       reporter_.refusal(subject, place, refusal);
     } catch (const std::exception& fault) {

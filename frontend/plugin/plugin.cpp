@@ -19,7 +19,7 @@ namespace {
 
 struct Compilation {
   std::unique_ptr<Source> source;
-  /// The line tables exist only for our errors.
+  /// The line tables exist only for our errors and images.
   bool strips_lines = false;
 };
 

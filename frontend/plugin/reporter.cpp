@@ -16,12 +16,15 @@ std::string path_of(const DIScope& scope) {
                                                                       : (scope.getDirectory() + "/" + file).str();
 }
 
+// Two instructions that were merged have no line, but still have a function.
+unsigned line_of(const DILocation& location) {
+  return location.getLine() ? location.getLine() : location.getScope()->getSubprogram()->getLine();
+}
+
 } // namespace
 
 Place place_of(const DILocation& location) {
-  // Two instructions that were merged have no line, but still have a function.
-  const unsigned line = location.getLine() ? location.getLine() : location.getScope()->getSubprogram()->getLine();
-  return {path_of(*location.getScope()), line, location.getColumn()};
+  return {path_of(*location.getScope()), line_of(location), location.getColumn()};
 }
 
 Place place_of(const Function& function) {
@@ -36,9 +39,13 @@ std::vector<Place> Reporter::user_frames(const DILocation* location) {
   return frames;
 }
 
-std::string Reporter::describe(const DILocation* location) {
-  const std::vector<Place> frames = user_frames(location);
-  return frames.empty() ? "" : sys::path::filename(frames[0].file).str() + ":" + std::to_string(frames[0].line);
+lower::UserLine Reporter::user_line(const DILocation* location) {
+  for (; location; location = location->getInlinedAt()) {
+    const auto [known, is_new] = is_user_file_.try_emplace(location->getFile());
+    if (is_new) known->second = source_.is_user_file(path_of(*location->getScope()));
+    if (known->second) return {location->getFilename(), line_of(*location), location->getLine() != 0};
+  }
+  return {};
 }
 
 void Reporter::refusal(const std::string& subject, const Place& place, const lower::Refusal& refusal) {

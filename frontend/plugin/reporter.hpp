@@ -18,14 +18,15 @@ public:
   void refusal(const std::string& subject, const Place& place, const lower::Refusal& refusal);
   void internal_error(const std::string& subject, const Place& place, const std::string& fault);
 
-  /// "file:line" of the nearest user code, without the folder, or empty.
-  std::string describe(const llvm::DILocation* location);
+  /// The file is named as in debug information, without the build's folder.
+  lower::UserLine user_line(const llvm::DILocation* location);
 
 private:
   /// Innermost first.
   std::vector<Place> user_frames(const llvm::DILocation* location);
 
   Source& source_;
+  std::map<const void*, bool> is_user_file_;
   std::set<std::pair<Place, std::string>> reported_;
 };
 

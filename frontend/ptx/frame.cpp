@@ -2,6 +2,9 @@
 #include "frontend/ptx/frame.hpp"
 
 #include "frontend/ptx/instructions/opcodes.hpp"
+#include "frontend/ptx/source_lines.hpp"
+
+#include <llvm/IR/DebugInfoMetadata.h>
 
 #include <charconv>
 
@@ -134,6 +137,8 @@ void Frame::open_scope(std::span<const Statement> rest) {
 void Frame::translate(const Instruction& instruction) {
   if (++construction_.instructions > most_instructions)
     throw Error(instruction.place, "the kernel has more than 400,000 instructions once its calls are expanded");
+  const Kernel& kernel = construction_.kernel;
+  construction_.builder.SetCurrentDebugLocation(location_of(instruction, kernel.program, kernel.function()));
   Context context(*this, instruction);
   if (!instruction.guard) return translate_instruction(context);
   Builder& builder = construction_.builder;

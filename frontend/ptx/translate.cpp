@@ -5,6 +5,7 @@
 #include "frontend/lower/optimiser.hpp"
 #include "frontend/ptx/frame.hpp"
 #include "frontend/ptx/passes/passes.hpp"
+#include "frontend/ptx/source_lines.hpp"
 
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -63,7 +64,7 @@ Translation run_pipeline(Program& program, const Function& source, Options optio
   step("schedule", [&](Kernel& k) { needs_sub_groups = schedule(k); });
   step("resolve_threads", resolve_threads);
 
-  spirv::Image image = lower::lower(kernel.root, optimiser, [](const DILocation*) { return std::string(); });
+  spirv::Image image = lower::lower(kernel.root, optimiser, user_line);
   append_range(image.manifest.traps, kernel.traps);
   if (needs_sub_groups) image.manifest.required_sub_group_size = 32;
   const std::vector<unsigned char> bytes = spirv::encode_image(image);

@@ -7,7 +7,7 @@
 namespace spoke::cli {
 
 /// Fails if there is no default device.
-void list_devices();
+void list_devices(bool json);
 
 struct InspectOptions {
   std::string file;
@@ -22,6 +22,7 @@ struct InspectOptions {
   bool portable = false;
   /// A folder to write that code to; empty to print it.
   std::string output;
+  bool json = false;
 };
 
 void inspect(const InspectOptions& options);
@@ -31,6 +32,7 @@ struct SelftestOptions {
   std::string device;
   bool benchmark = true;
   unsigned timeout_seconds = 120;
+  bool json = false;
 };
 
 /// Fails if any check does, or if there is no such device.
@@ -63,5 +65,32 @@ struct PrecompileOptions {
 };
 
 void precompile(const PrecompileOptions& options);
+
+struct CacheOptions {
+  bool clears = false;
+  bool json = false;
+};
+
+/// Fails if the cache cannot be used, or cannot be cleared.
+void show_cache(const CacheOptions& options);
+
+struct ProfileOptions {
+  std::vector<std::string> command;
+  /// The files' path without .json and .html, or their folder.
+  std::string output = "spoke-profile";
+  bool fuses = false, measures_peaks = true, measures_again = false;
+  bool json = false;
+};
+
+/// Returns the program's exit status.
+int profile(const ProfileOptions& options);
+
+struct CheckOptions {
+  std::vector<std::string> command;
+  bool json = false;
+};
+
+/// Returns 1 if it finds a fault, and otherwise the program's exit status.
+int check(const CheckOptions& options);
 
 } // namespace spoke::cli

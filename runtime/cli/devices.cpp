@@ -1,11 +1,14 @@
 // `spoke devices`.
 #include "runtime/cli/commands.hpp"
+#include "runtime/cli/json.hpp"
 #include "runtime/cli/report.hpp"
 #include "runtime/core/borrowing.hpp"
 #include "runtime/core/fast_paths.hpp"
 #include "runtime/core/large_allocations.hpp"
 
 #include <iostream>
+#include <iterator>
+#include <sstream>
 
 namespace spoke::cli {
 namespace {
@@ -73,6 +76,32 @@ std::string describe_fast_paths(const core::Device& device) {
   return text.empty() ? "none" : text;
 }
 
+Json to_json(const core::Device& device, bool is_default) {
+  const core::Capabilities& has = device.capabilities();
+  std::istringstream features(describe_features(has));
+  Json sizes;
+  core::failure_of([&] { sizes = device.sub_group_sizes(); });
+  return {{"index", device.index()},
+          {"name", has.name},
+          {"default", is_default},
+          {"platform", has.platform_name},
+          {"driver", has.driver_version},
+          {"opencl", version_text(has.opencl_version)},
+          {"type", name_of(has.type)},
+          {"compute_units", has.compute_units},
+          {"route", name_of(device.route())},
+          {"memory", name_of(has.pointer_memory)},
+          {"global_bytes", has.global_bytes},
+          {"max_allocation_bytes", has.max_allocation_bytes},
+          {"local_bytes", has.local_bytes},
+          {"max_group_size", has.max_group_size},
+          {"sub_group_sizes", sizes},
+          {"buffers", describe_buffers(device)},
+          {"fast_paths", describe_fast_paths(device)},
+          {"features", std::vector<std::string>(std::istream_iterator<std::string>(features), {})},
+          {"restriction", name_of(has.restriction)}};
+}
+
 } // namespace
 
 void print_device(const core::Device& device, bool is_default) {
@@ -100,7 +129,7 @@ void print_unusable_devices() {
     std::cout << "unusable: " << entry.name << "\n   " << entry.reason << '\n';
 }
 
-void list_devices() {
+void list_devices(bool json) {
   const core::Device* chosen = nullptr;
   std::string failure;
   try {
@@ -110,9 +139,17 @@ void list_devices() {
     failure = error.what();
     failure = failure.substr(0, failure.find('\n'));
   }
+  Json usable = Json::array(), unusable = Json::array();
   for (core::Device* device : core::devices())
-    if (device->opens()) print_device(*device, device == chosen);
-  print_unusable_devices();
+    if (device->opens())
+      json ? usable.push_back(to_json(*device, device == chosen)) : print_device(*device, device == chosen);
+  if (json) {
+    for (const core::Unusable& entry : core::unusable_devices())
+      unusable.push_back({{"name", entry.name}, {"reason", entry.reason}});
+    print_json({{"devices", usable}, {"unusable", unusable}});
+  } else {
+    print_unusable_devices();
+  }
   if (chosen == nullptr) throw std::runtime_error(failure);
 }
 

@@ -1,6 +1,8 @@
 // `spoke inspect`.
 #include "runtime/cli/commands.hpp"
+#include "runtime/cli/json.hpp"
 #include "runtime/cli/object_file.hpp"
+#include "runtime/cli/text.hpp"
 #include "runtime/cli/vendor_code.hpp"
 #include "runtime/core/error.hpp"
 #include "runtime/core/translate.hpp"
@@ -13,7 +15,9 @@
 
 #include <algorithm>
 #include <iostream>
+#include <iterator>
 #include <set>
+#include <sstream>
 
 namespace spoke::cli {
 namespace {
@@ -30,17 +34,12 @@ std::vector<Image> read_images(const std::string& path) {
   for (const spirv::Bytes section : file.sections(spirv::image_section))
     for (const spirv::Bytes image : spirv::split_image_section(section))
       if (seen.insert(spirv::peek_hash(image)).second) images.push_back(spirv::decode_image(image));
+  std::ranges::for_each(images, spirv::require_valid);
   return images;
 }
 
 bool matches(const std::string& name, const std::string& pattern) {
   return name.find(pattern) != std::string::npos || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-}
-
-/// Text from the file must stay on its line, and must not steer the terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, '?');
-  return text;
 }
 
 std::string title(const spirv::Manifest& manifest) {
@@ -79,6 +78,10 @@ std::string describe_features(const spirv::Manifest& manifest) {
   return text.empty() ? "none" : text;
 }
 
+auto notes_on(const Image& kernel) {
+  return core::saved_notes(' ' + spirv::peek_hash(spirv::encode_image(kernel)).hex());
+}
+
 void print_tuning(const Image& kernel) {
   if (kernel.manifest.imports.empty()) {
     const spirv::LinkedKernel linked = spirv::link(kernel);
@@ -93,7 +96,7 @@ void print_tuning(const Image& kernel) {
               << "\n  may merge    " << verdict(spirv::MergePlan(linked, {2, 2, 2}).obstacle) << "\n  no-alias     "
               << verdict(spirv::obstacle_to_no_alias(summary)) << '\n';
   }
-  for (const auto& [topic, text] : core::saved_notes(' ' + spirv::peek_hash(spirv::encode_image(kernel)).hex()))
+  for (const auto& [topic, text] : notes_on(kernel))
     std::cout << "  last run     " << printable(topic) << ": " << printable(text) << '\n';
 }
 
@@ -114,6 +117,29 @@ void print_summary(const Image& image) {
   for (const std::string& import : manifest.imports) std::cout << "  calls        " << printable(import) << '\n';
   for (const spirv::Trap& trap : manifest.traps) std::cout << "  may stop     " << printable(trap.message) << '\n';
   if (manifest.is_kernel) print_tuning(image);
+}
+
+Json to_json(const Image& image) {
+  const spirv::Manifest& manifest = image.manifest;
+  std::istringstream features(manifest.features == 0 ? "" : describe_features(manifest));
+  std::vector<std::string> arguments, traps;
+  arguments.reserve(manifest.arguments.size());
+  traps.reserve(manifest.traps.size());
+  for (const spirv::Argument& argument : manifest.arguments) arguments.push_back(describe(argument, manifest));
+  for (const spirv::Trap& trap : manifest.traps) traps.push_back(trap.message);
+  Json notes = Json::object();
+  for (const auto& [topic, text] : notes_on(image)) notes[topic] = text;
+  return {{"name", manifest.name},
+          {"kind", manifest.is_kernel ? "kernel" : "function"},
+          {"spirv_bytes", image.words.size() * sizeof(spirv::Word)},
+          {"features", std::vector<std::string>(std::istream_iterator<std::string>(features), {})},
+          {"closure_bytes", manifest.closure_size},
+          {"arguments", arguments},
+          {"required_group_size", manifest.required_group_size},
+          {"required_sub_group_size", manifest.required_sub_group_size},
+          {"calls", manifest.imports},
+          {"may_stop", traps},
+          {"last_run", notes}};
 }
 
 void print_source(const Image& kernel, std::span<const Image> functions) {
@@ -144,11 +170,14 @@ void inspect_file(const InspectOptions& options) {
 
   std::size_t shown = 0;
   std::string failures;
+  Json listed = Json::array();
   for (const Image& image : images) {
     if (!matches(image.manifest.name, options.kernel) || (only_kernels && !image.manifest.is_kernel)) continue;
-    if (shown++ > 0 && options.output.empty()) std::cout << '\n';
+    if (shown++ > 0 && options.output.empty() && !options.json) std::cout << '\n';
     try {
-      if (vendor_code)
+      if (options.json)
+        listed.push_back(to_json(image));
+      else if (vendor_code)
         vendor_code->add(spirv::link(image, functions), title(image.manifest));
       else if (options.source)
         print_source(image, functions);
@@ -161,6 +190,7 @@ void inspect_file(const InspectOptions& options) {
       if (error.kind() == spirv::Error::Kind::link) failures += ". If it is in a shared library, name that with --with";
     }
   }
+  if (options.json) print_json({{"file", options.file}, {"kernels", listed}});
   if (vendor_code && shown != 0) vendor_code->finish();
   if (!failures.empty()) throw std::runtime_error("not all of it can be shown:" + failures);
   if (shown == 0)

@@ -5,13 +5,35 @@
 
 #include <iostream>
 
+namespace {
+
+constexpr const char* json_help = "Print the report as JSON";
+constexpr const char* json_beside_program = "Print the report as JSON, and the program's output on standard error";
+
+/// All from the program's name on is the program's, whatever it looks like. Returns how many arguments come before.
+int split_off_command(int argc, char** argv, std::vector<std::string>& command) {
+  const std::vector<std::string_view> words(argv, argv + argc);
+  if (argc < 2 || (words[1] != "run" && words[1] != "profile" && words[1] != "check")) return argc;
+  int own = 2;
+  while (own < argc && words[own].starts_with('-') && words[own] != "--")
+    own += words[own] == "-o" || words[own] == "--output" ? 2 : 1;
+  if (own >= argc) return argc;
+  command.assign(argv + own + (words[own] == "--" ? 1 : 0), argv + argc);
+  return own;
+}
+
+} // namespace
+
 int main(int argc, char** argv) {
-  CLI::App app("Looks at devices and at programs built with spoke++, and runs CUDA programs.", "spoke");
+  CLI::App app("Looks at devices, and inspects, profiles, checks and runs SYCL and CUDA programs.", "spoke");
   app.set_version_flag("--version", "Spoke " SPOKE_VERSION);
   app.require_subcommand(0, 1);
 
-  app.add_subcommand("devices", "List each device with its route and features, and why any is unusable")
-      ->callback(spoke::cli::list_devices);
+  bool devices_as_json = false;
+  CLI::App* devices =
+      app.add_subcommand("devices", "List each device with its route and features, and why any is unusable");
+  devices->add_flag("--json", devices_as_json, json_help);
+  devices->callback([&] { spoke::cli::list_devices(devices_as_json); });
 
   spoke::cli::InspectOptions options;
   CLI::App* inspect = app.add_subcommand("inspect", "List the kernels in a file, or show their code");
@@ -31,6 +53,7 @@ int main(int argc, char** argv) {
   inspect->add_option("--output", options.output, "Write a file for each kernel, and list them in kernels.tsv")
       ->type_name("FOLDER")
       ->needs(vendor);
+  inspect->add_flag("--json", options.json, json_help)->excludes(spirv, vendor)->excludes("--source");
   inspect->callback([&] { spoke::cli::inspect(options); });
 
   spoke::cli::SelftestOptions test;
@@ -42,23 +65,57 @@ int main(int argc, char** argv) {
   selftest->add_option("--timeout", test.timeout_seconds, "How long one check may take; 120 by default")
       ->type_name("SECONDS")
       ->check(CLI::Range(1, 86400).description(""));
+  selftest->add_flag("--json", test.json, json_help);
   selftest->callback([&] { spoke::cli::run_selftest(test); });
 
+  std::vector<std::string> command;
+  const int own_count = split_off_command(argc, argv, command);
+  const auto required_command = [&] { return command.empty() ? throw CLI::RequiredError("PROGRAM") : command; };
+  int status = 0;
+
   spoke::cli::RunOptions start;
-  // All from the program's name on is the program's, whatever it looks like.
-  int own_count = argc;
-  if (argc > 1 && std::string_view(argv[1]) == "run") {
-    own_count = std::find_if(argv + 2, argv + argc,
-                             [](std::string_view word) { return !word.starts_with('-') || word == "--"; }) -
-                argv;
-    start.command.assign(argv + own_count + (own_count < argc && std::string_view(argv[own_count]) == "--" ? 1 : 0),
-                         argv + argc);
-  }
   CLI::App* run = app.add_subcommand("run", "Run a CUDA program on Spoke: spoke run [--trace] PROGRAM [ARGUMENT...]");
   run->add_flag("--trace", start.trace, "Log each CUDA call, with its arguments and result, to standard error");
   run->callback([&] {
-    if (start.command.empty()) throw CLI::RequiredError("PROGRAM");
+    start.command = required_command();
     spoke::cli::run(start);
+  });
+
+  spoke::cli::ProfileOptions timing;
+  CLI::App* profile = app.add_subcommand(
+      "profile", "Show where a SYCL or CUDA program's time goes: spoke profile [OPTION...] PROGRAM [ARGUMENT...]");
+  profile
+      ->add_option("-o,--output", timing.output,
+                   "Write NAME.html and the trace NAME.json; spoke-profile by default. It may be a folder")
+      ->type_name("NAME");
+  profile->add_flag("--fuse", timing.fuses, "Fuse launches as usual, so that several may share one row");
+  CLI::Option* no_peaks = profile->add_flag("!--no-peaks", timing.measures_peaks, "Do not measure the device's peaks");
+  profile->add_flag("--measure-peaks", timing.measures_again, "Measure them even if the cache has them")
+      ->excludes(no_peaks);
+  profile->add_flag("--json", timing.json, json_beside_program);
+  profile->callback([&] {
+    timing.command = required_command();
+    status = spoke::cli::profile(timing);
+  });
+
+  spoke::cli::CheckOptions checking;
+  CLI::App* check = app.add_subcommand(
+      "check", "Find overruns, races and divergent barriers: spoke check [--json] PROGRAM [ARGUMENT...]");
+  check->add_flag("--json", checking.json, json_beside_program);
+  check->callback([&] {
+    checking.command = required_command();
+    status = spoke::cli::check(checking);
+  });
+
+  spoke::cli::CacheOptions caching;
+  std::string action;
+  CLI::App* cache = app.add_subcommand("cache", "Show or clear the cache of built kernels and tuning results");
+  cache->add_option("ACTION", action, "show by default")->check(CLI::IsMember({"show", "clear"}));
+  cache->add_flag("--clear", caching.clears, "The same as clear");
+  cache->add_flag("--json", caching.json, json_help);
+  cache->callback([&] {
+    caching.clears |= action == "clear";
+    spoke::cli::show_cache(caching);
   });
 
   spoke::cli::PtxOptions translation;
@@ -79,6 +136,9 @@ int main(int argc, char** argv) {
   precompile->add_flag("!--no-build", ahead.builds, "Only translate, and leave the driver's build to the first launch");
   precompile->callback([&] { spoke::cli::precompile(ahead); });
 
+  for (CLI::App* subcommand : app.get_subcommands({}))
+    subcommand->set_version_flag("--version", "Spoke " SPOKE_VERSION);
+
   try {
     app.parse(own_count, argv);
   } catch (const CLI::ParseError& error) {
@@ -92,7 +152,7 @@ int main(int argc, char** argv) {
     std::cerr << app.help();
     return 2;
   }
-  if (std::cout.flush()) return 0;
+  if (std::cout.flush()) return status;
   std::cerr << "spoke: cannot write the output\n";
   return 1;
 }

@@ -1,6 +1,7 @@
 // `spoke selftest`. This process never calls a driver, so that it outlives whatever a driver does.
 #include "runtime/cli/child.hpp"
 #include "runtime/cli/commands.hpp"
+#include "runtime/cli/json.hpp"
 #include "runtime/cli/report.hpp"
 #include "runtime/core/device_choice.hpp"
 #include "runtime/selftest/protocol.hpp"
@@ -72,9 +73,15 @@ public:
     if (failures_ != 0) throw std::runtime_error("the selftest failed. Please put all of this report in a bug report");
   }
 
+  Json verdicts = Json::array();
+
 private:
   void print_verdict(std::size_t& count, const char* verdict, const std::string& name, const std::string& detail) {
     ++count;
+    verdicts.push_back({{"device", device_},
+                        {"name", name},
+                        {"verdict", &count == &failures_ ? "fail" : verdict},
+                        {"detail", without_private_paths(detail)}});
     std::string line = std::string("   ") + verdict + "  " + name;
     if (!detail.empty()) line.append(std::max<std::size_t>(line.size() + 1, 33) - line.size(), ' ').append(detail);
     print_line(line);
@@ -96,6 +103,7 @@ private:
   }
 
   void test_device(std::size_t index) {
+    device_ = index;
     std::cout << '\n';
     const auto succeeds = [&](const std::string& name, int (*step)(std::size_t)) {
       const std::string ending = run_in_child([&] { return step(index); }, patience_, print_line);
@@ -154,11 +162,25 @@ private:
   const SelftestOptions& options_;
   std::chrono::seconds patience_;
   std::string program_;
+  /// The index of the one under test, or null.
+  Json device_;
   std::size_t passes_ = 0, failures_ = 0, skips_ = 0;
 };
 
 } // namespace
 
-void run_selftest(const SelftestOptions& options) { Selftest(options).run(); }
+void run_selftest(const SelftestOptions& options) {
+  Selftest test(options);
+  if (!options.json) return test.run();
+  // The usual report goes to standard error.
+  const int output = dup(STDOUT_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  const std::exception_ptr failure = core::failure_of([&] { test.run(); });
+  std::cout.flush();
+  dup2(output, STDOUT_FILENO);
+  close(output);
+  print_json({{"passed", !failure}, {"checks", test.verdicts}});
+  if (failure) std::rethrow_exception(failure);
+}
 
 } // namespace spoke::cli

@@ -14,6 +14,7 @@
 namespace spoke::core {
 
 /// Nothing here fails: what cannot be read is absent, and what cannot be written is dropped.
+/// Entries are code that will run, so a folder or an entry that another user could have written is not used.
 class DiskCache {
 public:
   /// An empty `folder` turns the cache off.
@@ -28,10 +29,17 @@ public:
   /// Past the size cap, the entries used longest ago go.
   void store(std::string_view key, std::string_view contents) const;
 
-private:
-  std::string path_of(std::string_view key) const;
-  void trim() const;
+  struct Usage {
+    std::uint64_t entries = 0, bytes = 0;
+  };
+  Usage usage() const;
+  std::uint64_t max_bytes() const { return max_bytes_; }
+  /// Removes what it can, but never a file that is not an entry.
+  void clear() const;
+  /// Why the folder is not used; empty if it is, or is not there yet.
+  std::string fault() const;
 
+private:
   std::string folder_;
   std::uint64_t max_bytes_;
 };

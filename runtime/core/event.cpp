@@ -4,6 +4,7 @@
 #include "runtime/core/deferred_release.hpp"
 #include "runtime/core/migration.hpp"
 #include "runtime/core/queue.hpp"
+#include "runtime/core/shutdown.hpp"
 #include "runtime/core/stream.hpp"
 
 #include <algorithm>
@@ -32,6 +33,7 @@ void refuse_recorded(const Event& event) {
 
 void await(Event& event) {
   for (Event::Stage stage; (stage = event.stage) < Event::Stage::issued;) event.stage.wait(stage);
+  stop_main_thread_if_exiting();
   if (event.is_issued()) event.stream->wait(event);
 }
 

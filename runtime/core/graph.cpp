@@ -4,6 +4,7 @@
 #include "runtime/core/immortal.hpp"
 #include "runtime/core/migration.hpp"
 #include "runtime/core/queue.hpp"
+#include "runtime/core/shutdown.hpp"
 #include "runtime/core/stream.hpp"
 #include "runtime/core/trace.hpp"
 #include "runtime/core/workers.hpp"
@@ -156,6 +157,7 @@ void Graph::run_task(const EventPtr& event, const std::shared_ptr<Queue>& queue,
   event->times.started = host_time();
   try {
     const TraceSpan span("host task");
+    finish_work_if_thread_exits();
     return_migrants();
     task();
   } catch (...) {

@@ -4,6 +4,7 @@
 #include "runtime/core/built_programs.hpp"
 #include "runtime/core/disk_cache.hpp"
 #include "runtime/core/host_addresses.hpp"
+#include "runtime/core/shutdown.hpp"
 #include "runtime/core/trace.hpp"
 #include "runtime/core/translate.hpp"
 #include "runtime/core/tuning/mode.hpp"
@@ -18,6 +19,7 @@ namespace spoke::core {
 
 struct CompiledKernel {
   opencl::Kernel kernel;
+  std::string driver_name;
   std::vector<std::uint8_t> constant_data;
 };
 
@@ -100,7 +102,7 @@ std::optional<CompiledKernel> kernel_from_entry(const std::string& entry, const 
   if (rest.size() < size) return std::nullopt;
   try {
     const auto program = opencl::Program::from_binary(device.driver(), rest.subspan(size), options);
-    return CompiledKernel{opencl::Kernel(program, name), {rest.data(), rest.data() + size}};
+    return CompiledKernel{opencl::Kernel(program, name), name, {rest.data(), rest.data() + size}};
   } catch (const Error&) {
     // A driver may be replaced without changing its version.
     return std::nullopt;
@@ -156,6 +158,11 @@ KernelCode& KernelCode::of(device_code& code) {
   return state.compare_exchange_strong(known, fresh.get()) ? *fresh.release() : *static_cast<KernelCode*>(known);
 }
 
+std::optional<spirv::LinkedKernel> KernelCode::linked() const {
+  if (const std::optional<spirv::Module>& module = foreign_ ? foreign_->module : module_) return {{manifest_, *module}};
+  return foreign_ ? std::nullopt : std::optional(link(*code_));
+}
+
 std::string KernelCode::title() const { return "kernel '" + manifest_.name + "'"; }
 
 BuiltKernel* KernelCode::find(const Device& device, Variant variant) const {
@@ -194,6 +201,8 @@ BuiltKernel* KernelCode::cached_for(const Device& device, Variant variant) {
 }
 
 BuiltKernel& KernelCode::keep(const Device& device, Variant variant, CompiledKernel compiled) {
+  // `spoke check` learns from this what the driver's name stands for.
+  const TraceSpan span("kernel ready", [&] { return compiled.driver_name + ' ' + manifest_.name; });
   builds_ = new BuiltKernel(*this, device, variant, std::move(compiled.kernel),
                             place_constant_data(device, compiled.constant_data), builds_);
   return *builds_;
@@ -230,7 +239,8 @@ std::optional<CompiledKernel> KernelCode::load(const Device& device, Variant var
 }
 
 CompiledKernel KernelCode::build(const Device& device, Variant variant) const {
-  if (foreign_ && foreign_->program) return {opencl::Kernel(*foreign_->program, manifest_.symbol), {}};
+  if (foreign_ && foreign_->program)
+    return {opencl::Kernel(*foreign_->program, manifest_.symbol), manifest_.symbol, {}};
   if (std::optional<CompiledKernel> kernel = load(device, variant)) return std::move(*kernel);
   const spirv::Target target = variant_target(manifest_, device, variant);
   const DiskCache cache = DiskCache::of_user();
@@ -239,14 +249,14 @@ CompiledKernel KernelCode::build(const Device& device, Variant variant) const {
   const TraceSpan span(module_ ? "build variant" : "build", [&] {
     return manifest_.name + " by the " + name_of(device.route()) + " route" + (module_ ? " (" + rewrites_ + ')' : "");
   });
-  const std::optional<spirv::Module>& module = foreign_ ? foreign_->module : module_;
-  const DriverInput input = translate(module ? spirv::LinkedKernel{manifest_, *module} : link(*code_), device, target);
+  const DriverInput input = translate(*linked(), device, target);
   if (!input.options.empty()) options += ' ' + input.options;
   const opencl::Program program = program_for(device, input, options);
-  CompiledKernel kernel{opencl::Kernel(program, input.kernel_name), input.constant_data};
+  CompiledKernel kernel{opencl::Kernel(program, input.kernel_name), input.kernel_name, input.constant_data};
   if (cache.folder().empty()) return kernel;
   if (const std::vector<unsigned char> binary = program.binary(); !binary.empty())
     cache.store(cache_key(device, variant), make_entry(input, binary));
+  finish_work_first_at_exit();
   return kernel;
 }
 

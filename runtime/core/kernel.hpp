@@ -74,6 +74,8 @@ public:
   const Tunable* tunable() const { return tunable_.get(); }
   /// What the tuner has done to it, in words.
   const std::string& rewrites() const { return rewrites_; }
+  /// Nothing if the driver was given it as source or as a binary.
+  std::optional<spirv::LinkedKernel> linked() const;
   /// "kernel 'name'".
   std::string title() const;
 

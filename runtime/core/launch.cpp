@@ -2,6 +2,7 @@
 #include "runtime/core/launch.hpp"
 
 #include "runtime/core/borrowing.hpp"
+#include "runtime/core/device_times.hpp"
 #include "runtime/core/host_addresses.hpp"
 #include "runtime/core/kernel.hpp"
 #include "runtime/core/large_allocations.hpp"
@@ -255,6 +256,7 @@ void enqueue_launch(const LaunchStep& step, Stream& stream, opencl::CommandQueue
   }
   if (host_addresses) index = host_addresses->set_arguments(kernel, index);
   if (step.kernel->constant_data) kernel.set_pointer(index, step.kernel->constant_data.get());
+  const DeviceSpan timed(queue, step);
   queue.launch(kernel, step.dimensions, step.global, step.local, step.offset);
 }
 

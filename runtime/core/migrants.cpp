@@ -1,6 +1,7 @@
 // Makes allocations that migrate, moves them, and brings them back to the host.
 #include "runtime/core/migrants.hpp"
 
+#include "runtime/core/device_times.hpp"
 #include "runtime/core/immortal.hpp"
 #include "runtime/core/migration.hpp"
 #include "runtime/core/stream.hpp"
@@ -79,6 +80,7 @@ void Migrants::move_to_device(std::span<Migrant* const> migrants) {
     const TraceSpan span("move to device", [&] { return std::to_string(migrant.bytes) + " bytes"; });
     for (const Migrant::Delivery& delivery : migrant.deliveries) delivery.stream->wait_until(delivery.position);
     deliver(migrant);
+    const DeviceSpan timed(queue, *migrant.device, "shared memory to device", migrant.bytes, false);
     queue.hand_to_device(migrant.start, migrant.bytes);
     migrant.on_device = true;
     note_away(migrant);
@@ -89,6 +91,8 @@ void Migrants::move_to_host(std::span<Migrant* const> migrants) {
   move_each(migrants, [&](Migrant& migrant, opencl::CommandQueue& queue) {
     const TraceSpan span("move to host", [&] { return std::to_string(migrant.bytes) + " bytes"; });
     for (const Migrant::Use& use : migrant.uses) use.stream->wait_until(use.last);
+    const DeviceSpan timed(queue, *migrant.device, "shared memory to host",
+                           migrant.changed_on_device ? migrant.bytes : 0, false);
     queue.hand_to_host(migrant.start, migrant.bytes,
                        migrant.changed_on_device ? Contents::changed : Contents::unchanged);
     migrant.on_device = migrant.changed_on_device = false;
@@ -102,7 +106,7 @@ void* allocate_migrant(const Device& device, MemoryKind kind, std::size_t bytes,
   opencl::Memory& memory = device.driver().memory();
   const std::lock_guard lock(migrants.mutex);
   opencl::CommandQueue& queue = migrants.courier(device);
-  void* start = memory.allocate(kind, padded);
+  void* start = memory.allocate(kind, padded, bytes);
   if (start == nullptr) return nullptr;
   try {
     queue.hand_to_host(start, bytes, Contents::undefined);

@@ -6,6 +6,7 @@
 #include "runtime/core/migration.hpp"
 #include "runtime/core/ordered_memory.hpp"
 #include "runtime/core/recording.hpp"
+#include "runtime/core/shutdown.hpp"
 #include "runtime/core/stream.hpp"
 #include "runtime/core/trace.hpp"
 #include "runtime/opencl/quirks.hpp"
@@ -76,6 +77,7 @@ EventPtr Queue::replay(const Recording& recording, std::span<const EventPtr> dep
 
 EventPtr Queue::submit(Submission& submission, Batch& batch) {
   release_finished();
+  finish_work_if_thread_exits();
   stream_.keep_pace();
   auto event = std::make_shared<Event>();
   event->queue = weak_from_this();

@@ -53,7 +53,7 @@ bool migrates(const Device* device, MemoryKind kind) {
 void* take_block(const Device* device, MemoryKind kind, std::size_t used, std::size_t bytes) {
   if (device == nullptr) return take_host_block(base_alignment, bytes);
   return migrates(device, kind) ? allocate_migrant(*device, kind, used, bytes)
-                                : device->driver().memory().allocate(kind, bytes);
+                                : device->driver().memory().allocate(kind, bytes, used);
 }
 
 void free_block(const Device* device, MemoryKind kind, void* block, std::size_t bytes) {
@@ -92,7 +92,8 @@ RawMemory try_memory(const Device* device, MemoryKind kind, std::size_t bytes, s
   if (!HostBudget::take(counted)) return nullptr;
   void* block = nullptr;
   try {
-    block = take_block(device, kind, bytes + alignment - base_alignment, padded);
+    const bool is_aligned = device != nullptr && alignment <= device->driver().memory().granted_alignment();
+    block = take_block(device, kind, is_aligned ? bytes : bytes + alignment - base_alignment, padded);
   } catch (...) {
     HostBudget::give_back(counted);
     throw;

@@ -1,6 +1,7 @@
 // Lets a process exit with work in flight.
 #include "runtime/core/shutdown.hpp"
 
+#include "runtime/core/device_times.hpp"
 #include "runtime/core/graph.hpp"
 #include "runtime/core/stream.hpp"
 #include "runtime/core/tuning/site.hpp"
@@ -24,6 +25,8 @@ using Clock = std::chrono::steady_clock;
 std::atomic<pid_t> process_with_work{0};
 /// The graph's progress when it was last given up on, so that nobody waits for it twice.
 std::atomic<std::uint64_t> stalled_at{UINT64_MAX};
+
+std::atomic<bool> exits_on_other_thread{false};
 
 void finish_streams() {
   for (const EventPtr& tail : Stream::unfinished_tails()) tail->stream->wait(*tail);
@@ -57,8 +60,10 @@ void check_leaks_before_drivers_end() {
 void shut_down() {
   if (process_with_work == getpid()) {
     finish_work();
+    exits_on_other_thread = gettid() != getpid();
     Graph().abandon();
     finish_streams();
+    trace_finished_commands();
     finish_tuning(false);
   }
   check_leaks_before_drivers_end();
@@ -89,6 +94,30 @@ void shut_down_with_main_thread() {
   };
   if (gettid() != getpid()) return;
   thread_local const EarlyShutDown early;
+}
+
+void finish_work_first_at_exit() {
+  // The C library keeps a few bytes for each, for good.
+  static std::atomic<int> left{10'000};
+  if (left > 0 && left-- > 0)
+    std::atexit([] {
+      finish_work();
+      finish_tuning(false);
+    });
+}
+
+void finish_work_if_thread_exits() {
+  /// It cannot tell exit() from the thread's plain end, where it must not wait.
+  struct Guard {
+    ~Guard() {
+      if (gettid() != getpid()) finish_work_first_at_exit();
+    }
+  };
+  thread_local const Guard guard;
+}
+
+void stop_main_thread_if_exiting() {
+  while (exits_on_other_thread.load(std::memory_order_relaxed) && gettid() == getpid()) pause();
 }
 
 void finish_work_at_exit() {

@@ -2,6 +2,7 @@
 #include "runtime/core/stream.hpp"
 
 #include "runtime/core/deferred_release.hpp"
+#include "runtime/core/device_times.hpp"
 #include "runtime/core/migration.hpp"
 #include "runtime/core/replay_state.hpp"
 #include "runtime/core/trace.hpp"
@@ -261,6 +262,7 @@ void Stream::wait(Event& event) {
   } catch (const Error&) {
     fail(event);
   }
+  trace_finished_commands();
 }
 
 void Stream::wait_until(std::uint64_t position) {

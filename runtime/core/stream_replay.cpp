@@ -27,8 +27,9 @@ bool is_self_contained(const Step& step) {
 
 void Stream::fill_command_buffer(const Batch& batch) {
   ReplayState& replay = *batch.replay;
-  replay.is_unfit =
-      !opencl::CommandBuffer::is_offered(device_.driver()) || !std::ranges::all_of(batch.steps, is_self_contained);
+  // The launches in a command buffer have no times of their own.
+  replay.is_unfit = opencl::times_all_commands() || !opencl::CommandBuffer::is_offered(device_.driver()) ||
+                    !std::ranges::all_of(batch.steps, is_self_contained);
   if (replay.is_unfit) return;
   const TraceSpan span("fill command buffer");
   replay.is_unfit = nullptr != failure_of([&] {

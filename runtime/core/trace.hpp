@@ -1,4 +1,5 @@
 // Records what the runtime does in the file that SPOKE_TRACE names, as JSON that Perfetto and Chrome display.
+// If it names a folder, each process writes PID.json there.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +11,22 @@ namespace spoke::core {
 std::uint64_t host_time();
 
 bool tracing();
+/// Empty unless SPOKE_TRACE names one.
+const std::string& trace_folder();
+
+/// In quotes. Bytes that are not UTF-8 are replaced.
+std::string json_string(std::string_view text);
+
+struct TraceEntry {
+  std::string_view name, category;
+  std::uint64_t start, end;
+  /// A thread's id, or a number that stands for a queue.
+  long lane;
+  /// The members of a JSON object.
+  std::string_view arguments;
+};
+/// Only when tracing.
+void write_to_trace(const TraceEntry& entry);
 
 /// One entry, for the time that the host spends until the span is destroyed.
 class TraceSpan {

@@ -1,6 +1,7 @@
 // Hands copies and fills to the driver.
 #include "runtime/core/transfer.hpp"
 
+#include "runtime/core/device_times.hpp"
 #include "runtime/core/host_transfer.hpp"
 #include "runtime/core/stream.hpp"
 #include "runtime/core/trace.hpp"
@@ -39,6 +40,7 @@ std::string describe_box(const Extents& extents) {
 
 void enqueue_copy(Copy copy, Stream& stream) {
   const TraceSpan span("copy", [&] { return describe_box(copy.extents); });
+  const DeviceSpan timed(stream.driver(), stream.device(), copy);
   join_rows(copy.extents, copy.from, copy.to);
   const bool is_one_short_row = copy.extents[1] * copy.extents[2] == 1 && copy.extents[0] < least_shared_copy_bytes;
   if (runs_host_code(stream) && !is_one_short_row) {
@@ -55,6 +57,7 @@ void enqueue_copy(Copy copy, Stream& stream) {
 void enqueue_fill(const FillStep& fill, Stream& stream) {
   const TraceSpan span("fill", [&] { return describe_box(fill.extents); });
   Extents extents = fill.extents;
+  const DeviceSpan timed(stream.driver(), stream.device(), "fill", extents[0] * extents[1] * extents[2], true);
   Place to = fill.to;
   join_rows(extents, to, to);
   if (runs_host_code(stream)) {

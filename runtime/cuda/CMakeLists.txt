@@ -17,7 +17,9 @@ file(GLOB sources CONFIGURE_DEPENDS model/*.cpp)
 add_library(spoke_cuda SHARED ${sources})
 target_link_libraries(spoke_cuda PUBLIC spoke_runtime PRIVATE spoke_fat_binary)
 target_include_directories(spoke_cuda PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_options(spoke_cuda PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+file(CONFIGURE OUTPUT model.map CONTENT "SPOKE_PRIVATE { global: _ZN5spoke4cuda*; _ZNK5spoke4cuda*; _ZT[HISVW]N5spoke4cuda*; local: *; };\n")
+target_link_options(spoke_cuda PRIVATE
+  LINKER:-z,nodelete LINKER:-Bsymbolic-functions LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/model.map)
 set_target_properties(spoke_cuda PROPERTIES
   OUTPUT_NAME spoke-cuda SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${SPOKE_LIB_DIR} BUILD_RPATH_USE_ORIGIN ON)
 

@@ -69,7 +69,9 @@ public:
   bool is_foreign(const void* pointer) const override { return usm_->is_foreign(pointer); }
 
 private:
-  void* allocate_from_driver(MemoryKind kind, std::size_t bytes) override { return usm_->allocate(kind, bytes); }
+  void* allocate_from_driver(MemoryKind kind, std::size_t bytes, std::size_t) override {
+    return usm_->allocate(kind, bytes);
+  }
 
   void free_to_driver(void* pointer) override {
     const std::optional<Block> block = borrowed(pointer);

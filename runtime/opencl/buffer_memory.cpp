@@ -2,6 +2,8 @@
 #include "runtime/opencl/blocks.hpp"
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/memory.hpp"
+#include "runtime/opencl/quirks.hpp"
+#include "spirv/round_up.hpp"
 
 #include <sys/mman.h>
 
@@ -14,9 +16,13 @@ namespace {
 
 using Buffer = Handle<_cl_mem>;
 
+/// CUDA's, so that its allocations too start where their buffers do.
+constexpr std::size_t address_alignment = 256;
+
 /// A device allocation's addresses have no memory behind them, so a stray use by the host faults.
 std::byte* take_addresses(std::size_t bytes, bool with_memory) {
-  if (with_memory) return static_cast<std::byte*>(std::aligned_alloc(Memory::alignment, bytes));
+  if (with_memory)
+    return static_cast<std::byte*>(std::aligned_alloc(address_alignment, round_up(bytes, address_alignment)));
   void* start = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   return start != MAP_FAILED ? static_cast<std::byte*>(start) : nullptr;
 }
@@ -34,7 +40,10 @@ class BufferMemory final : public Memory {
 public:
   explicit BufferMemory(Device& device)
       : context_(device.context().handle()), capacity_(device.capabilities().global_bytes),
-        largest_(device.capabilities().max_allocation_bytes), anchor_(allocate_anchor()) {}
+        largest_(device.capabilities().max_allocation_bytes), is_exact_(quirks::is_simulator(device.capabilities())),
+        anchor_(allocate_anchor()) {}
+
+  std::size_t granted_alignment() const override { return address_alignment; }
 
   void copy(cl_command_queue queue, void* to, const void* from, std::size_t bytes, cl_event* event) override {
     const std::optional<Block> target = find_block(context_, to), source = find_block(context_, from);
@@ -85,12 +94,13 @@ public:
   }
 
 private:
-  void* allocate_from_driver(MemoryKind kind, std::size_t bytes) override {
+  void* allocate_from_driver(MemoryKind kind, std::size_t bytes, std::size_t used) override {
     const DriverTurn turn;
     // Drivers find room for a buffer only at its first use, which is too late to return null.
     cl_int status = CL_SUCCESS;
     const bool fits = used_.fetch_add(bytes) + bytes <= capacity_;
-    Buffer buffer(fits ? clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status) : nullptr);
+    Buffer buffer(fits ? clCreateBuffer(context_, CL_MEM_READ_WRITE, is_exact_ ? used : bytes, nullptr, &status)
+                       : nullptr);
     const bool has_host_copy = kind != MemoryKind::device;
     std::byte* start = buffer ? take_addresses(bytes, has_host_copy) : nullptr;
     if (start != nullptr)
@@ -131,6 +141,8 @@ private:
 
   cl_context context_;
   std::size_t capacity_, largest_;
+  /// Padding would hide an overrun from a driver that looks for them.
+  bool is_exact_;
   std::atomic<std::size_t> used_{0};
   void* anchor_;
 };

@@ -9,6 +9,7 @@
 #include "runtime/opencl/program.hpp"
 #include "runtime/opencl/quirks.hpp"
 
+#include <cstdlib>
 #include <cstring>
 #include <utility>
 
@@ -51,7 +52,22 @@ std::uint64_t start_time(cl_event event) { return time_of(event, CL_PROFILING_CO
 std::uint64_t end_time(cl_event event) { return time_of(event, CL_PROFILING_COMMAND_END); }
 std::uint64_t queued_time(cl_event event) { return time_of(event, CL_PROFILING_COMMAND_QUEUED); }
 
+bool times_all_commands() {
+  static const bool is_set = [] {
+    const char* value = std::getenv("SPOKE_PROFILE");
+    return value != nullptr && *value != '\0';
+  }();
+  return is_set;
+}
+
+void CommandQueue::Recording::add(Event next) {
+  if (!first) first = std::move(last);
+  last = std::move(next);
+}
+
 CommandQueue::CommandQueue(Device& device, bool profiling) : device_(device), memory_(device.memory()) {
+  profiling |= times_all_commands();
+  has_clock_ = profiling && !quirks::invents_profiling_times(device.capabilities());
   const DriverTurn turn;
   cl_int status = CL_SUCCESS;
   handle_.reset(
@@ -70,10 +86,11 @@ CommandQueue::Recording CommandQueue::stop_recording() {
 template <class Enqueue> void CommandQueue::enqueue(Enqueue enqueue_with_event) {
   const DriverTurn turn;
   cl_event event = nullptr;
-  enqueue_with_event(recording_ ? &event : nullptr);
+  enqueue_with_event(recording_ || witness_ != nullptr ? &event : nullptr);
   if (event == nullptr) return;
-  if (!recorded_.first) recorded_.first = std::move(recorded_.last);
-  recorded_.last.reset(event);
+  Event owned(event);
+  if (witness_ != nullptr) witness_->add(share(event));
+  if (recording_) recorded_.add(std::move(owned));
 }
 
 Event CommandQueue::share_last_recorded() const { return share(recorded_.last.get()); }

@@ -28,6 +28,9 @@ std::uint64_t start_time(_cl_event* event);
 std::uint64_t end_time(_cl_event* event);
 std::uint64_t queued_time(_cl_event* event);
 
+/// Whether SPOKE_PROFILE is set, which makes every queue that Spoke creates keep times.
+bool times_all_commands();
+
 /// Only finish() and drain() may be called while another thread uses it.
 class CommandQueue {
 public:
@@ -47,6 +50,8 @@ public:
     Event first;
     /// Null if there was none.
     Event last;
+
+    void add(Event next);
   };
   /// Commands get an event only between these two calls.
   void start_recording() { recording_ = true; }
@@ -56,6 +61,10 @@ public:
   Event share_last_recorded() const;
   /// A marker that counts as a command, if they are being recorded.
   void record_marker();
+  /// Until the next call, commands leave their events here too. Null ends that.
+  void witness(Recording* events) { witness_ = events; }
+  /// Whether the times of its events can be had and believed.
+  bool has_clock() const { return has_clock_; }
 
   void launch(const Kernel& kernel, unsigned dimensions, const std::array<std::size_t, 3>& global,
               const std::array<std::size_t, 3>& local, const std::array<std::size_t, 3>& offset = {});
@@ -92,8 +101,9 @@ private:
   Device& device_;
   Memory& memory_;
   Handle<_cl_command_queue> handle_;
-  bool recording_ = false;
+  bool has_clock_ = false, recording_ = false;
   Recording recorded_;
+  Recording* witness_ = nullptr;
   CommandBuffer* diversion_ = nullptr;
 };
 

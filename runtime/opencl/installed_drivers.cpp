@@ -2,6 +2,7 @@
 #include "runtime/opencl/installed_drivers.hpp"
 
 #include "runtime/opencl/api.hpp"
+#include "runtime/opencl/driver_cache.hpp"
 
 #include <dlfcn.h>
 
@@ -117,6 +118,7 @@ std::vector<cl_platform_id> load_with_nvidia() {
 } // namespace
 
 std::vector<cl_platform_id> load_drivers() {
+  provide_pocl_cache();
   return is_nvidia_unregistered() ? load_with_nvidia() : list_platforms(clGetPlatformIDs);
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/error.hpp"
 
+#include <algorithm>
 #include <atomic>
 
 namespace spoke::opencl {
@@ -13,8 +14,8 @@ std::atomic<std::uint64_t> current_generation{1};
 
 } // namespace
 
-void* Memory::allocate(MemoryKind kind, std::size_t bytes) {
-  void* pointer = allocate_from_driver(kind, bytes);
+void* Memory::allocate(MemoryKind kind, std::size_t bytes, std::size_t used) {
+  void* pointer = allocate_from_driver(kind, bytes, std::clamp<std::size_t>(used, 1, bytes));
   note_change();
   return pointer;
 }

@@ -34,8 +34,10 @@ public:
 
   virtual ~Memory() = default;
 
-  /// Null if there is no room. `bytes` is a multiple of the alignment.
-  void* allocate(MemoryKind kind, std::size_t bytes);
+  /// Null if there is no room. `bytes` is a multiple of the alignment, and commands use only the first `used` of them.
+  void* allocate(MemoryKind kind, std::size_t bytes, std::size_t used = SIZE_MAX);
+  /// Of the addresses that allocate() returns.
+  virtual std::size_t granted_alignment() const { return alignment; }
   /// No command may still use it.
   void free(void* pointer);
   /// Changes with every allocation or free on any device. A driver may resolve an address as soon as it is given
@@ -78,7 +80,7 @@ protected:
   SplitPointer split_at(const void* anchor, const void* pointer) const;
 
 private:
-  virtual void* allocate_from_driver(MemoryKind kind, std::size_t bytes) = 0;
+  virtual void* allocate_from_driver(MemoryKind kind, std::size_t bytes, std::size_t used) = 0;
   virtual void free_to_driver(void* pointer) = 0;
 };
 

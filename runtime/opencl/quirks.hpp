@@ -30,6 +30,9 @@ inline bool is_llvmpipe(const Capabilities& device) { return device.name.starts_
 /// Only the variable POCL_PREGION_VALUE_REMAT turns that off; other versions take no harm from it.
 inline bool repeats_loads_after_barriers(const PlatformDescription& platform) { return is_pocl(platform.name); }
 
+/// PoCL compiles a kernel for each shape of work-group once the launch has started, by its own clock.
+inline bool builds_at_launch(const Capabilities& device) { return is_pocl(device.platform_name); }
+
 /// PoCL runs kernels on threads of this process, but only its later versions report system-wide SVM.
 inline bool hides_system_pointers(const Capabilities& device) { return is_pocl_cpu(device); }
 
@@ -69,6 +72,9 @@ inline bool refuses_assumptions(const Capabilities& device) { return is_oclgrind
 
 /// Oclgrind's optimiser invents integer widths and intrinsics that its interpreter lacks.
 inline bool cannot_run_optimised_code(const Capabilities& device) { return is_oclgrind(device); }
+
+/// Oclgrind interprets kernels, and reports each bad access with its line.
+inline bool is_simulator(const Capabilities& device) { return is_oclgrind(device); }
 
 /// Oclgrind takes the plain load that starts a compare-exchange loop for a race.
 inline bool reports_harmless_races(const Capabilities& device) { return is_oclgrind(device); }

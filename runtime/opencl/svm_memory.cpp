@@ -59,7 +59,7 @@ public:
   }
 
 private:
-  void* allocate_from_driver(MemoryKind kind, std::size_t bytes) override {
+  void* allocate_from_driver(MemoryKind kind, std::size_t bytes, std::size_t) override {
     // Fine-grained memory lives on the host's side of a GPU's bus, so device memory is coarse-grained.
     cl_svm_mem_flags flags = CL_MEM_READ_WRITE;
     if (kind != MemoryKind::device && !capabilities_.migrates_memory())

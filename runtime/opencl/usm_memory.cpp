@@ -41,7 +41,7 @@ public:
   SplitPointer split(const void* pointer) const override { return split_at(anchor_, pointer); }
 
 private:
-  void* allocate_from_driver(MemoryKind kind, std::size_t bytes) override {
+  void* allocate_from_driver(MemoryKind kind, std::size_t bytes, std::size_t) override {
     const Capabilities& has = device_.capabilities();
     const auto* flags =
         bytes > has.max_allocation_bytes && quirks::grants_large_allocations(has) ? any_size.data() : nullptr;

@@ -40,8 +40,8 @@ Array<float> device_floats(sycl::queue& queue, std::size_t count) {
   return allocate<float>(queue, count, sycl::usm::alloc::device);
 }
 
-float read(sycl::queue& queue, const float* place) {
-  float value = 0;
+template <class T> T read(sycl::queue& queue, const T* place) {
+  T value = 0;
   queue.copy(place, &value, 1).wait_and_throw();
   return value;
 }
@@ -52,13 +52,16 @@ std::size_t most_floats(const sycl::queue& queue) {
   return std::min(std::size_t{1} << 26, memory / 16 / sizeof(float));
 }
 
-std::string bandwidth(sycl::queue& queue) {
+/// In place, no cache line is fetched only to be overwritten, so this is nearer the limit.
+template <bool in_place> std::string bandwidth(sycl::queue& queue) {
   const double elements = rate(1 << 12, most_floats(queue), [&](std::size_t count) {
     const auto a = device_floats(queue, count), b = device_floats(queue, count), c = device_floats(queue, count);
     queue.fill(b.get(), 1.0F, count);
     queue.fill(c.get(), 2.0F, count);
     const double seconds = seconds_for(queue, [&] {
-      queue.parallel_for(count, [a = a.get(), b = b.get(), c = c.get()](sycl::id<1> i) { a[i] = b[i] + 3 * c[i]; });
+      queue.parallel_for(count, [a = a.get(), b = b.get(), c = c.get()](sycl::id<1> i) {
+        a[i] = in_place ? sycl::fmax(a[i], b[i] + 6) : b[i] + 3 * c[i];
+      });
     });
     expect("element", count - 1, read(queue, &a[count - 1]), 7);
     return seconds;
@@ -80,23 +83,24 @@ std::string transfers(sycl::queue& queue) {
   return figure(2e-9 * sizeof(float) * elements, "GB/s");
 }
 
-/// Independent chains of multiply-adds. The factor is not known to the compiler.
-std::string flops(sycl::queue& queue) {
-  constexpr int chains = 8, turns = 512;
+/// Independent chains of multiply-adds. The factor is not known to the compiler. PoCL would not vectorise a loop.
+template <class T> std::string flops(sycl::queue& queue) {
+  if (sizeof(T) == 8) skip_without(queue, sycl::aspect::fp64, "double");
+  constexpr int chains = 8, turns = 128;
   const double items = rate(1 << 6, most_floats(queue), [&](std::size_t count) {
-    const auto results = device_floats(queue, count);
-    const double seconds = seconds_for(queue, [&, factor = 1.0F] {
+    const auto results = allocate<T>(queue, count, sycl::usm::alloc::device);
+    const double seconds = seconds_for(queue, [&, factor = T{1}] {
       queue.parallel_for(count, [factor, out = results.get()](sycl::id<1> i) {
-        std::array<float, chains> values{};
+        std::array<T, chains> values{};
 #pragma unroll
-        for (int chain = 0; chain < chains; ++chain)
-          values[chain] = static_cast<float>(static_cast<int>(i % 2) + chain);
+        for (int chain = 0; chain < chains; ++chain) values[chain] = static_cast<T>(static_cast<int>(i % 2) + chain);
+#pragma unroll
         for (int turn = 0; turn < turns; ++turn)
 #pragma unroll
-          for (float& value : values) value = value * factor + factor;
-        float sum = 0;
+          for (T& value : values) value = value * factor + factor;
+        T sum = 0;
 #pragma unroll
-        for (const float value : values) sum += value;
+        for (const T value : values) sum += value;
         out[i] = sum;
       });
     });
@@ -126,11 +130,18 @@ template <bool waits> std::string launches(sycl::queue& queue) {
 } // namespace
 
 std::vector<Check> benchmarks() {
-  return {{"memory bandwidth", bandwidth},
+  return {{"memory bandwidth", bandwidth<false>},
           {"copy there and back", transfers},
-          {"float multiply-add", flops},
+          {"float multiply-add", flops<float>},
           {"launch", launches<false>},
           {"launch and wait", launches<true>}};
+}
+
+std::vector<Check> peaks() {
+  return {{"device", [](sycl::queue& queue) { return queue.get_device().get_info<sycl::info::device::name>(); }},
+          {"memory bandwidth", bandwidth<true>},
+          {"float multiply-add", flops<float>},
+          {"double multiply-add", flops<double>}};
 }
 
 } // namespace spoke::selftest

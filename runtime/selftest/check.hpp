@@ -20,6 +20,8 @@ std::vector<Check> memory_checks();
 std::vector<Check> group_checks();
 std::vector<Check> number_checks();
 std::vector<Check> benchmarks();
+/// For `spoke profile`, which counts on their order.
+std::vector<Check> peaks();
 
 /// Thrown by a check that does not apply to the device.
 struct Skip : std::runtime_error {

@@ -58,9 +58,12 @@ void throw_wrong(const char* what, std::size_t index, long double got, long doub
 int main(int count, char** arguments) {
   using namespace spoke::selftest;
   const std::string part = count == 3 ? arguments[1] : "";
-  if (part != "checks" && part != "benchmarks") {
-    std::cerr << "usage: spoke-checks checks|benchmarks FIRST\nIt is meant to be started by `spoke selftest`.\n";
+  if (part != "checks" && part != "benchmarks" && part != "peaks") {
+    std::cerr << "usage: spoke-checks checks|benchmarks|peaks FIRST\nIt is meant to be started by `spoke selftest`.\n";
     return 2;
   }
-  return run(part == "checks" ? all_checks() : benchmarks(), std::strtoul(arguments[2], nullptr, 10));
+  return run(part == "checks"  ? all_checks()
+             : part == "peaks" ? peaks()
+                               : benchmarks(),
+             std::strtoul(arguments[2], nullptr, 10));
 }

@@ -1,4 +1,5 @@
 // Devices and platforms.
+#include "runtime/opencl/quirks.hpp"
 #include "runtime/sycl/device_state.hpp"
 #include "runtime/sycl/errors.hpp"
 
@@ -53,7 +54,7 @@ bool device::has(aspect feature) const {
   case aspect::usm_device_allocations:
   case aspect::usm_host_allocations:
   case aspect::usm_shared_allocations: return true;
-  case aspect::emulated:
+  case aspect::emulated: return spoke::opencl::quirks::is_simulator(can);
   case aspect::host_debuggable:
   case aspect::image: break;
   }

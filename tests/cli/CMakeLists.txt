@@ -31,3 +31,14 @@ spoke_test_on(bundle intel/spirv LABEL cli COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/b
 
 spoke_test_on(cli_ptx system/source LABEL cli COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ptx.sh $<TARGET_FILE:spoke_cli>
   ${PROJECT_BINARY_DIR}/tests/bench/ptx_workloads.ptx $<TARGET_FILE:test_cuda_api>)
+
+spoke_test_on(cli_options system/source LABEL cli COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/options.sh $<TARGET_FILE:cli_program>)
+
+add_executable(cli_profiled profiled.cpp)
+add_sycl_to_target(TARGET cli_profiled)
+foreach(setup system/source pocl7/spirv intel/spirv nvidia/source)
+  spoke_test_on(cli_profile ${setup} LABEL cli COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/profile.sh $<TARGET_FILE:cli_profiled>)
+endforeach()
+
+list(TRANSFORM SPOKE_SAMPLES REPLACE ".+" "$<TARGET_FILE:sample_\\0>" OUTPUT_VARIABLE samples)
+spoke_test_on(cli_check system/source LABEL cli COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${PROJECT_BINARY_DIR} ${samples})

@@ -11,7 +11,7 @@ set(SPOKE_MATRIX_BY_DEFAULT
   "^kernel_replacements/cl12$"
   "^kernel_groups/amd$"
   "^case_(empty_ranges|host_task_ordering|runtime_address_space|struct_capture_layout)/(oclgrind|rusticl)$")
-set(SPOKE_MATRIX_TOO_LARGE "^case_(cg_csr_solver|histogram_local_atomics|odd_width_integers)/oclgrind$|^sample_demo/oclgrind$")
+set(SPOKE_MATRIX_TOO_LARGE "^case_(cg_csr_solver|histogram_local_atomics|odd_width_integers)/oclgrind$")
 set(SPOKE_MATRIX_STORED_POINTERS "^case_usm_pointer_chase/(cl12|oclgrind|rusticl)$")
 
 function(spoke_test_under_limits name)

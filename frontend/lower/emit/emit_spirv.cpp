@@ -30,7 +30,8 @@ std::string name_of(const spirv::Argument& argument) {
 
 } // namespace
 
-Emitter::Emitter(Function& source, const spirv::Manifest& manifest) : source_(source), manifest_(manifest) {}
+Emitter::Emitter(Function& source, const spirv::Manifest& manifest, const FindUserLine& find_line)
+    : source_(source), manifest_(manifest), find_line_(find_line) {}
 
 Id Emitter::scalar_type(const Type* type) {
   if (type->isVoidTy()) return module_.void_type();
@@ -136,9 +137,31 @@ void Emitter::emit_terminator(Instruction& terminator) {
   code_.branch(value(branch->getCondition()), ids_[targets[0]], ids_[targets[1]]);
 }
 
+/// An access that the optimiser has moved or merged has no line, so it takes that of the nearest related instruction.
+void Emitter::move_to_line_of(const Instruction& instruction) {
+  constexpr std::size_t most_related = 16;
+  SmallSetVector<const Instruction*, most_related> related;
+  related.insert(&instruction);
+  const auto relate = [&](const Value* other) {
+    if (const auto* known = dyn_cast<Instruction>(other)) related.insert(known);
+  };
+  for (std::size_t i = 0; i < std::min(related.size(), most_related); ++i) {
+    const Instruction& next = *related[i];
+    if (const UserLine place = find_line_(next.getDebugLoc().get()); place.is_exact) {
+      Id& file = files_[place.file];
+      if (!file) file = module_.string(place.file);
+      code_.line = {file, place.line};
+      return;
+    }
+    if (isa<LoadInst>(instruction)) for_each(next.users(), relate);
+    if (isa<StoreInst>(instruction)) for_each(next.operand_values(), relate);
+  }
+}
+
 void Emitter::emit_block(BasicBlock& block) {
   code_.move_to(function_->add_block(ids_[&block]));
   for (Instruction& instruction : block) {
+    move_to_line_of(instruction);
     if (instruction.isTerminator()) return emit_terminator(instruction);
     const Id result = emit_instruction(instruction);
     ids_[&instruction] = result;
@@ -161,8 +184,9 @@ spirv::Module Emitter::run(GlobalVariable* constant_arena) {
   return std::move(module_);
 }
 
-spirv::Module emit_spirv(Function& function, const spirv::Manifest& manifest, GlobalVariable* constant_arena) {
-  return Emitter(function, manifest).run(constant_arena);
+spirv::Module emit_spirv(Function& function, const spirv::Manifest& manifest, GlobalVariable* constant_arena,
+                         const FindUserLine& find_line) {
+  return Emitter(function, manifest, find_line).run(constant_arena);
 }
 
 } // namespace spoke::lower

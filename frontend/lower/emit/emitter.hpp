@@ -13,7 +13,7 @@ using spv::Op;
 
 class Emitter {
 public:
-  Emitter(llvm::Function& source, const spirv::Manifest& manifest);
+  Emitter(llvm::Function& source, const spirv::Manifest& manifest, const FindUserLine& find_line);
 
   spirv::Module run(llvm::GlobalVariable* constant_arena);
 
@@ -25,6 +25,7 @@ private:
   void declare_kernel();
   void declare_external();
   std::vector<Id> external_parameter_types();
+  void move_to_line_of(const llvm::Instruction& instruction);
   void emit_block(llvm::BasicBlock& block);
   void emit_terminator(llvm::Instruction& terminator);
   Id emit_instruction(llvm::Instruction& instruction);
@@ -67,6 +68,7 @@ private:
 
   llvm::Function& source_;
   const spirv::Manifest& manifest_;
+  const FindUserLine& find_line_;
   spirv::Module module_;
   spirv::Builder code_{module_};
   spirv::Function* function_ = nullptr;
@@ -74,7 +76,7 @@ private:
   llvm::DenseMap<const llvm::Value*, Id> ids_;
   llvm::DenseMap<const llvm::Value*, llvm::Type*> pointees_;
   llvm::DenseMap<const llvm::Value*, spirv::Operands> phi_operands_;
-  llvm::StringMap<Id> imports_;
+  llvm::StringMap<Id> imports_, files_;
   Id private_arena_;
 };
 

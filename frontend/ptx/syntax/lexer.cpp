@@ -102,7 +102,11 @@ void Lexer::fail_expecting(const std::string& what) const {
   fail("expected " + what + " but found " + (token_.kind == Token::end ? "the end of the text" : quoted(token_.text)));
 }
 
-void Lexer::skip_line() { read_at(std::min(text_.find('\n', place().offset), text_.size())); }
+std::string_view Lexer::skip_line() {
+  const std::size_t start = place().offset, end = std::min(text_.find('\n', start), text_.size());
+  read_at(end);
+  return text_.substr(start, end - start);
+}
 
 void Lexer::skip_block() {
   if (!is("{")) fail_expecting("'{'");

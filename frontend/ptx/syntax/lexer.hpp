@@ -28,7 +28,7 @@ public:
   std::string_view expect(Token::Kind kind, const char* what);
 
   /// These two look only at comments, strings and braces, so whatever else is skipped cannot be an error.
-  void skip_line();
+  std::string_view skip_line();
   void skip_block();
 
   [[noreturn]] void fail(const std::string& what) const { throw Error(place(), what); }

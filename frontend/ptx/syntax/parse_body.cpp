@@ -1,4 +1,5 @@
 // The statements of a function.
+#include "frontend/ptx/syntax/line_information.hpp"
 #include "frontend/ptx/syntax/parser.hpp"
 
 namespace spoke::ptx {
@@ -99,6 +100,7 @@ void parse_labelled_or_instruction(Lexer& lexer, std::vector<Statement>& body) {
 std::vector<Statement> parse_body(Place brace) {
   Lexer lexer(brace);
   std::vector<Statement> body;
+  std::pair<Origin, Origin> origins;
   for (unsigned depth = 0;;) {
     if (lexer.is("{")) {
       if (++depth > deepest_nesting) lexer.fail("blocks are nested more than 256 deep");
@@ -108,7 +110,9 @@ std::vector<Statement> parse_body(Place brace) {
       body.emplace_back(CloseScope{});
       if (--depth == 0) return body;
       lexer.next();
-    } else if (lexer.is(".loc") || lexer.is(".file")) {
+    } else if (lexer.is(".loc")) {
+      origins = read_loc_directive(lexer.skip_line());
+    } else if (lexer.is(".file")) {
       lexer.skip_line();
     } else if (lexer.is(".pragma")) {
       skip_statement(lexer);
@@ -116,6 +120,8 @@ std::vector<Statement> parse_body(Place brace) {
       for (Declaration& variable : parse_declarations(lexer)) body.emplace_back(std::move(variable));
     } else {
       parse_labelled_or_instruction(lexer, body);
+      if (auto* last = std::get_if<Instruction>(body.empty() ? nullptr : &body.back()))
+        std::tie(last->origin, last->inlined_at) = origins;
     }
   }
 }

@@ -1,4 +1,5 @@
 // The top level of a source: its heading, its variables, and the headings of its functions.
+#include "frontend/ptx/syntax/line_information.hpp"
 #include "frontend/ptx/syntax/parser.hpp"
 
 #include <algorithm>
@@ -129,7 +130,7 @@ Unit parse_unit(const Source& source) {
   if (!lexer.accept(".address_size") || !lexer.accept("64")) lexer.fail("Spoke needs '.address_size 64' here");
   while (lexer.peek().kind != Token::end) {
     if (lexer.is(".file")) {
-      lexer.skip_line();
+      read_file_directive(lexer.skip_line(), unit);
     } else if (lexer.accept(".section")) {
       lexer.next();
       lexer.skip_block();

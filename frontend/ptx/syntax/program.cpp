@@ -33,7 +33,13 @@ void enter(std::unordered_map<std::string_view, Program::Symbol>& table, std::st
 
 } // namespace
 
-Program::Program(std::span<const Source> sources) {
+std::string_view Program::file_name(const Source* source, std::uint32_t number) const {
+  const auto& files = units_[source - first_source_].files;
+  const auto found = files.find(number);
+  return found == files.end() ? std::string_view() : found->second;
+}
+
+Program::Program(std::span<const Source> sources) : first_source_(sources.data()) {
   for (const Source& source : sources) {
     Unit& unit = units_.emplace_back(parse_unit(source));
     for (const Declaration& variable : unit.variables) declare(source, variable.name, &variable);

@@ -29,6 +29,9 @@ public:
   /// A number that stands for the function's address.
   std::uint64_t address_of(const Function& function) const;
 
+  /// Empty if the source names no file by that number.
+  std::string_view file_name(const Source* source, std::uint32_t number) const;
+
   /// Parsed once.
   const std::vector<Statement>& body_of(const Function& function);
   /// The functions whose address is taken anywhere.
@@ -43,6 +46,7 @@ private:
   void describe(const Function& kernel, std::uint32_t architecture);
   void note_taken(std::optional<Symbol> symbol);
 
+  const Source* first_source_;
   std::deque<Unit> units_;
   std::map<const Source*, Table> own_names_;
   Table shared_names_;

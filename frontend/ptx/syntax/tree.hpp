@@ -3,6 +3,7 @@
 
 #include "frontend/ptx/syntax/error.hpp"
 
+#include <map>
 #include <optional>
 #include <variant>
 
@@ -53,6 +54,11 @@ struct Operand {
   std::vector<Operand> parts{};
 };
 
+/// What a .loc says: a file's number and a line, which is zero if unknown.
+struct Origin {
+  std::uint32_t file = 0, line = 0;
+};
+
 struct Instruction {
   Place place;
   std::optional<Operand> guard;
@@ -60,6 +66,7 @@ struct Instruction {
   /// Without their dots.
   std::vector<std::string_view> modifiers;
   std::vector<Operand> operands;
+  Origin origin{}, inlined_at{};
 };
 
 struct InitialAddress {
@@ -124,6 +131,8 @@ struct Unit {
   std::vector<Declaration> variables;
   std::vector<Function> functions;
   std::vector<Alias> aliases;
+  /// By the numbers that .file gives them.
+  std::map<std::uint32_t, std::string> files;
 };
 
 } // namespace spoke::ptx

@@ -44,7 +44,10 @@ TuningMode parse(const std::string& text) {
 const TuningMode& tuning_mode() {
   static const TuningMode mode = [] {
     const char* text = std::getenv("SPOKE_TUNE");
-    return parse(text != nullptr ? text : "");
+    TuningMode asked = parse(text != nullptr ? text : "");
+    const char* profile = std::getenv("SPOKE_PROFILE");
+    asked.fuse &= profile == nullptr || std::string_view(profile) != "apart";
+    return asked;
   }();
   return mode;
 }
