@@ -53,7 +53,7 @@ void Context::define(Expression result) {
 
 void Context::define_load(Expression result) {
   // In a statement of its own, it keeps its own line.
-  if (program.target.source_lines) return (void)define_variable(std::move(result));
+  if (program.target.source_lines && line_.file) return (void)define_variable(std::move(result));
   reads_memory_ = true;
   define(std::move(result));
 }

@@ -33,7 +33,7 @@ echo '#define INDEX 12' >'my project/index.hpp'
 sed -i '1i #include "index.hpp"
 s/\[12\]/[INDEX]/' 'my project/app.cpp'
 quietly cmake gcc -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
-quietly cmake --build gcc
+quietly cmake --build gcc --clean-first
 echo '#define INDEX 11' >'my project/index.hpp'
 quietly cmake --build gcc
 expect 0 '^121$' gcc/app

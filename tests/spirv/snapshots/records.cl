@@ -9,7 +9,7 @@ __constant array1 table_1 = {{3, 65535}};
 
 __kernel void spoke_records(
     struct2 head_1) {
-  ushort v1;
+  ushort v3, v1;
 #line 4 "records.cpp"
   struct2 v2 = head_1;
 #line 4
@@ -18,7 +18,9 @@ __kernel void spoke_records(
   switch (key_1) {
     case (ushort)0: case (ushort)1: {
 #line 6
-      v1 = table_1.e[(short)key_1];
+      v3 = table_1.e[(short)key_1];
+#line 6
+      v1 = v3;
       break;
     }
     case (ushort)7: {
