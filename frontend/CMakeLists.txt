@@ -22,6 +22,15 @@ function(spoke_device_library name)
   target_compile_options(spoke_${name} PRIVATE ${arg_FLAGS})
 endfunction()
 
+# spoke_add_ptx(target name.cu) makes name.ptx in the current build folder along with the target. Clang needs no toolkit.
+function(spoke_add_ptx target source)
+  cmake_path(GET source STEM name)
+  add_custom_command(OUTPUT ${name}.ptx DEPENDS ${source} COMMAND ${SPOKE_CLANG} -x cuda --cuda-device-only
+    -nocudainc -nocudalib --cuda-gpu-arch=sm_75 --cuda-feature=+ptx70 -Wno-unknown-cuda-version -O2 -S
+    ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${name}.ptx)
+  target_sources(${target} PRIVATE ${name}.ptx)
+endfunction()
+
 add_subdirectory(lower)
 add_subdirectory(plugin)
 add_subdirectory(ptx)

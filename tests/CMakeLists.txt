@@ -27,9 +27,11 @@ include(strict/matrix.cmake)
 # spoke_test_on_drivers(name LABEL label COMMAND ...) runs a command once for each driver and route.
 function(spoke_test_on_drivers name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "COMMAND")
-  foreach(setup system/source pocl7/spirv pocl7/source intel/spirv intel/source)
+  foreach(setup system/source pocl7/spirv intel/spirv intel/source)
     spoke_test_on(${name} ${setup} LABEL ${arg_LABEL} COMMAND ${arg_COMMAND})
   endforeach()
+  # It is slow, and two drivers run that route already.
+  spoke_test_on(${name} pocl7/source LABEL ${arg_LABEL} MATRIX_ONLY COMMAND ${arg_COMMAND})
   spoke_test_under_limits(${name} ${arg_COMMAND})
 endfunction()
 

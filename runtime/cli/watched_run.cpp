@@ -44,13 +44,15 @@ TemporaryFolder::~TemporaryFolder() {
 void use_spoke_cuda() {
   const std::string folder = core::library_folder() / "spoke-cuda", runtime = folder + "/libcudart.so.13";
   if (access(runtime.c_str(), R_OK) != 0)
-    throw std::runtime_error("cannot find " + runtime + ". Build the targets spoke_runtime_api and spoke_driver_api");
+    throw std::runtime_error("cannot find " + runtime + ". Build the target spoke_tools");
   if (folder.find_first_of(":;") != folder.npos)
     throw std::runtime_error("the dynamic linker cannot search " + folder + ", which has ':' or ';' in it");
   add_to_list("LD_LIBRARY_PATH", folder, true);
   // A program's own RPATH would win over the search path, but not over what is loaded already. A space would split the
   // entry.
-  if (folder.find(' ') == folder.npos) add_to_list("LD_PRELOAD", runtime + ':' + folder + "/libcuda.so.1", false);
+  for (const char* name : {"/libcudart.so.13", "/libcuda.so.1", "/libcublas.so.13"})
+    if (folder.find(' ') == folder.npos && access((folder + name).c_str(), R_OK) == 0)
+      add_to_list("LD_PRELOAD", folder + name, false);
   // Its runtime need not come first, as those libraries replace nothing that it intercepts.
   add_to_list("ASAN_OPTIONS", "verify_asan_link_order=0", true);
 }

@@ -38,8 +38,24 @@ bool needs_pointer_offsets(const Launch& launch, const spirv::Manifest& manifest
     std::uint64_t word = 0;
     if (argument.kind == ArgumentKind::pointer)
       std::memcpy(&word, launch.closure.data() + argument.offset, sizeof word);
-    return word != 0 && !is_token(word) && memory.is_foreign(reinterpret_cast<const void*>(word));
+    return word != 0 && !is_token(word) &&
+           (memory.is_foreign(reinterpret_cast<const void*>(word)) ||
+            memory.is_stand_in(reinterpret_cast<const void*>(word)));
   });
+}
+
+/// The address that stands for a program's own buffer works only as an argument.
+void refuse_hidden_stand_ins(const Launch& launch, const KernelCode& code, const Device& device) {
+  const auto check = [&](std::uint32_t offset) {
+    const void* word = nullptr;
+    std::memcpy(static_cast<void*>(&word), launch.closure.data() + offset, sizeof word);
+    if (device.driver().memory().is_stand_in(word))
+      refuse(ErrorKind::kernel_argument, code,
+             "on this driver, a pointer to an OpenCL buffer must be a plain capture of a kernel with few captures");
+  };
+  std::ranges::for_each(code.manifest().pointer_offsets, check);
+  for (const spirv::Argument& argument : code.manifest().arguments)
+    if (argument.kind == ArgumentKind::maybe_pointer) check(argument.offset);
 }
 
 Extents settle_group(const Launch& launch, const BuiltKernel& kernel) {
@@ -117,6 +133,7 @@ LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> req
     refuse(ErrorKind::kernel_argument, code,
            "it was compiled for a closure of " + describe_bytes(code.manifest().closure_size) + " but given " +
                describe_bytes(launch.closure.size()));
+  if (!device.capabilities().is_host()) refuse_hidden_stand_ins(launch, code, device);
   const bool takes_offsets = !code.foreign() || code.foreign()->takes_offsets;
   Variant variant{has_narrow_ids(launch, device),
                   takes_offsets && needs_pointer_offsets(launch, code.manifest(), device)};

@@ -1,6 +1,8 @@
 // The live SVM and buffer allocations, by address.
 #include "runtime/opencl/blocks.hpp"
 
+#include <sys/mman.h>
+
 #include <map>
 #include <mutex>
 #include <shared_mutex>
@@ -24,6 +26,20 @@ Table& table() {
 void add_block(const Block& block) {
   const std::lock_guard lock(table().mutex);
   table().by_start.emplace(block.start, block);
+}
+
+std::byte* add_stand_in(cl_context context, Handle<_cl_mem> buffer, std::size_t bytes) {
+  void* start = mmap(nullptr, bytes + 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) return nullptr;
+  add_block({static_cast<std::byte*>(start), bytes + 1, context, buffer.release()});
+  return static_cast<std::byte*>(start);
+}
+
+std::byte* start_of_block_for(cl_mem buffer) {
+  const std::shared_lock lock(table().mutex);
+  for (const auto& [start, block] : table().by_start)
+    if (block.buffer == buffer) return block.start;
+  return nullptr;
 }
 
 Block remove_block(void* start) {

@@ -43,6 +43,13 @@ public:
         largest_(device.capabilities().max_allocation_bytes), is_exact_(quirks::is_simulator(device.capabilities())),
         anchor_(allocate_anchor()) {}
 
+  void* adopt(Buffer buffer, std::size_t bytes) override {
+    std::byte* start = add_stand_in(context_, std::move(buffer), bytes);
+    if (start != nullptr) used_ += bytes + 1;
+    note_change();
+    return start;
+  }
+
   std::size_t granted_alignment() const override { return address_alignment; }
 
   void copy(cl_command_queue queue, void* to, const void* from, std::size_t bytes, cl_event* event) override {

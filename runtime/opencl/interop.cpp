@@ -103,6 +103,14 @@ Handle<_cl_program> link(std::span<const cl_program> programs, std::span<const c
   return linked;
 }
 
+BufferDescription describe(cl_mem buffer) {
+  const auto parent = ask<cl_mem>(clGetMemObjectInfo, buffer, CL_MEM_ASSOCIATED_MEMOBJECT);
+  const bool uses_host = (ask<cl_mem_flags>(clGetMemObjectInfo, buffer, CL_MEM_FLAGS) & CL_MEM_USE_HOST_PTR) != 0;
+  return {parent != nullptr ? parent : buffer,
+          parent != nullptr ? ask<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_OFFSET) : 0,
+          uses_host ? ask<void*>(clGetMemObjectInfo, buffer, CL_MEM_HOST_PTR) : nullptr};
+}
+
 void call_when_complete(cl_event event, std::function<void()> function) {
   auto kept = std::make_unique<std::function<void()>>(std::move(function));
   const DriverTurn turn;

@@ -27,6 +27,15 @@ _cl_context* context_of(_cl_program* program);
 std::vector<_cl_device_id*> devices_of(_cl_context* context);
 std::size_t size_of(_cl_mem* buffer);
 
+struct BufferDescription {
+  /// The buffer that it is part of, or itself, and where it starts in that.
+  _cl_mem* whole;
+  std::size_t offset;
+  /// The memory that it was told to use; may be null.
+  void* host;
+};
+BufferDescription describe(_cl_mem* buffer);
+
 struct QueueDescription {
   _cl_device_id* device;
   bool in_order, profiling;

@@ -41,12 +41,10 @@ SplitPointer Memory::split_at(const void* anchor, const void* pointer) const {
 }
 
 std::unique_ptr<Memory> make_memory(Device& device) {
-  if (device.capabilities().may_borrow_host_memory()) return make_borrowing_memory(device);
-  switch (device.capabilities().pointer_memory) {
-  case PointerMemory::usm: return make_usm_memory(device);
-  case PointerMemory::buffers: return make_buffer_memory(device);
-  default: return make_svm_memory(device);
-  }
+  const Capabilities& has = device.capabilities();
+  if (has.pointer_memory == PointerMemory::buffers) return make_buffer_memory(device);
+  auto pointers = has.pointer_memory == PointerMemory::usm ? make_usm_memory(device) : make_svm_memory(device);
+  return has.is_host() ? std::move(pointers) : make_borrowing_memory(device, std::move(pointers));
 }
 
 } // namespace spoke::opencl

@@ -59,6 +59,11 @@ public:
   /// which go back through free(); or null. Kernels take them through split(), and a copy only to or from the host.
   virtual void* borrow(const void* /*host*/, std::size_t /*bytes*/, bool /*writable*/) { return nullptr; }
 
+  /// Not for a device that is the host. Returns addresses that stand for the program's own buffer, as borrow() does.
+  virtual void* adopt(Handle<_cl_mem> /*buffer*/, std::size_t /*bytes*/) { return nullptr; }
+  /// Whether it is such an address, which means nothing to the device though other addresses do.
+  virtual bool is_stand_in(const void* /*pointer*/) const { return false; }
+
   /// Whether it points into no allocation, so that a device without system pointers may refuse it as an argument.
   virtual bool is_foreign(const void* pointer) const = 0;
   /// The driver takes the base for any pointer. It is null only for null, and foreign pointers share one.
@@ -87,7 +92,7 @@ private:
 /// The one of those below that the device's record names.
 std::unique_ptr<Memory> make_memory(Device& device);
 std::unique_ptr<Memory> make_usm_memory(Device& device);
-std::unique_ptr<Memory> make_borrowing_memory(Device& device);
+std::unique_ptr<Memory> make_borrowing_memory(Device& device, std::unique_ptr<Memory> pointers);
 std::unique_ptr<Memory> make_svm_memory(Device& device);
 std::unique_ptr<Memory> make_buffer_memory(Device& device);
 

@@ -2,6 +2,7 @@
 #include "runtime/core/interop.hpp"
 
 #include "runtime/core/kernel_info.hpp"
+#include "runtime/core/shared_buffers.hpp"
 #include "runtime/opencl/command_queue.hpp"
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/interop.hpp"
@@ -142,6 +143,16 @@ sycl::kernel adopt(_cl_kernel* handle, const sycl::context& owner) {
   _cl_program* program = translating([&] { return opencl::describe(handle).program; });
   return internals::make<sycl::kernel>(make_state<KernelState>(adopt(program, owner, sycl::bundle_state::executable),
                                                                std::nullopt, opencl::share(handle)));
+}
+
+_cl_mem* buffer_for(const sycl::queue& owner, void* pointer, std::size_t bytes, std::size_t& offset) {
+  core::BufferPart part = translating([&] { return core::buffer_for(state_of(owner).core->device(), pointer, bytes); });
+  offset = part.offset;
+  return part.buffer.release();
+}
+
+std::shared_ptr<void> pointer_for(const sycl::queue& owner, _cl_mem* handle) {
+  return translating([&] { return core::pointer_for(state_of(owner).core->device(), handle); });
 }
 
 std::size_t elements_in(_cl_mem* handle, const sycl::context& owner, std::size_t element_size) {

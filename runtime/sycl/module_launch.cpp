@@ -124,8 +124,9 @@ void launch_foreign(CommandGroup& group, core::ForeignModule& module, const std:
 
 } // namespace
 
-void kernel::add_to(sycl::handler& handler, const launch_shape& shape,
-                    std::initializer_list<kernel_argument> arguments) const {
+void kernel::add_to(sycl::handler& handler, const launch_shape& shape, const kernel_argument* first,
+                    std::size_t count) const {
+  const Arguments arguments(first, count);
   const auto& module = live_state<ModuleState>(module_);
   CommandGroup& group = group_of(handler);
   group.begin_action("a kernel");

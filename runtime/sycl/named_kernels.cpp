@@ -16,6 +16,9 @@
 #include <mutex>
 #include <unordered_map>
 
+/// The linker puts it at the start of this library.
+extern "C" [[gnu::visibility("hidden")]] const ElfW(Ehdr) __ehdr_start;
+
 namespace spoke::detail {
 namespace {
 
@@ -48,6 +51,8 @@ void read_notes(const char* next, std::size_t bytes, std::size_t alignment, std:
 std::vector<device_code*> loaded_kernels() {
   std::vector<device_code*> found;
   const auto read = [](dl_phdr_info* file, std::size_t, void* out) {
+    // The runtime's own kernels, which serve the C API, are not the program's.
+    if (file->dlpi_addr == reinterpret_cast<ElfW(Addr)>(&__ehdr_start) && *file->dlpi_name != '\0') return 0;
     for (const ElfW(Phdr) & segment : std::span(file->dlpi_phdr, file->dlpi_phnum))
       if (segment.p_type == PT_NOTE)
         read_notes(reinterpret_cast<const char*>(file->dlpi_addr + segment.p_vaddr), segment.p_memsz,

@@ -71,6 +71,12 @@ QueueState::~QueueState() {
   }
 }
 
+sycl::queue queue_over(std::shared_ptr<core::Queue> existing) {
+  auto context =
+      internals::make<sycl::context>(make_state<ContextState>(existing->context(), nullptr, sycl::property_list()));
+  return internals::make<sycl::queue>(make_state<QueueState>(std::move(context), std::move(existing)));
+}
+
 event_span span_of(const std::vector<sycl::event>& events) noexcept { return {events.data(), events.size()}; }
 
 } // namespace spoke::detail

@@ -60,6 +60,11 @@ void* allocate_async(std::size_t count, std::size_t size, std::size_t alignment,
   return translating(&state.context, [&] { return core::allocate_in_order(*state.core, bytes, alignment); });
 }
 
+std::size_t bytes_after(const void* pointer) {
+  const std::optional<core::Allocation> around = core::find_allocation(pointer);
+  return around ? around->start + around->bytes - static_cast<const std::byte*>(pointer) : SIZE_MAX;
+}
+
 void deallocate_async(void* pointer, const sycl::queue& queue) {
   const QueueState& state = state_of(queue);
   translating(&state.context, [&] { core::deallocate_in_order(*state.core, pointer); });

@@ -16,7 +16,7 @@ function add_ratio(subject, peer) {
 }
 
 END {
-  order_count = split("spirv source spirv-0 source-0 dpcpp opencl nvidia amd 10 10000 sycl clang nvcc", order)
+  order_count = split("spirv source spirv-0 source-0 dpcpp opencl nvidia amd 10 10000 sycl clang nvcc c++ rust", order)
   for (i = 1; i <= order_count; ++i) if (order[i] in ran) contestants[++contestant_count] = order[i]
   spoke = ("spirv" in ran) ? "spirv" : "source"
   add_ratio("spirv", "dpcpp")
@@ -30,6 +30,7 @@ END {
   add_ratio("10000", "10")
   add_ratio("clang", "sycl")
   add_ratio("nvcc", "sycl")
+  add_ratio("rust", "c++")
 
   printf "%-16s%" 9 * contestant_count "s%" 16 * ratio_count "s\n", "", "milliseconds", "  speed (higher is faster)"
   printf "%-16s", "workload"

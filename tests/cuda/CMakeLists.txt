@@ -2,6 +2,7 @@ spoke_host_test(fat_binary LABEL cuda SOURCES fat_binary.cpp LIBRARIES spoke_fat
 spoke_host_test(cuda_api LABEL cuda ON_DRIVERS SOURCES program.cpp memory.cpp streams.cpp launches.cpp
   LIBRARIES spoke_runtime_api spoke_driver_api spoke_fat_binary)
 add_dependencies(test_cuda_api spoke_ptx)
+spoke_host_test(cublas LABEL cublas ON_DRIVERS SOURCES cublas.cpp LIBRARIES spoke_cublas spoke_runtime_api)
 
 # These are skipped without nvcc. Thrust and CUB take minutes, so only `ctest -C matrix` has them.
 set(toolkit ${CMAKE_CURRENT_SOURCE_DIR}/toolkit/run ${CMAKE_CURRENT_BINARY_DIR}/toolkit)

@@ -23,7 +23,7 @@ spoke_copy_of(spoke_ptx_syntax fuzzed_ptx_syntax)
 add_fuzzer(ptx LIBRARIES fuzzed_ptx_syntax OPTIONS -seed_inputs=${CMAKE_CURRENT_SOURCE_DIR}/seed.ptx)
 
 set(seeds ${CMAKE_CURRENT_BINARY_DIR}/seeds)
-set(programs cli_program sample_reduction sample_local_memory case_histogram_local_atomics case_runtime_address_space)
+set(programs cli_program sample_reduction sample_transpose case_histogram_local_atomics case_runtime_address_space)
 list(TRANSFORM programs REPLACE ".+" "$<TARGET_FILE:\\0>")
 add_test(NAME fuzz_seeds COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/make_seeds $<TARGET_FILE:spoke_cli> ${seeds} ${programs})
 set_tests_properties(fuzz_seeds PROPERTIES LABELS fuzz FIXTURES_SETUP fuzz_seeds)

@@ -14,7 +14,14 @@ echo 'extern "C" __attribute__((global)) void scale(float* data, float factor) {
 
 for block in *.md-*; do
   case $block in
-    *.cpp) quietly "$build/bin/spoke++" -Wall -Werror "$block" -o program && quietly ./program ;;
+    mpi.md-*.cpp)
+      command -v mpicc >/dev/null || { echo "$block is left out, as MPI is not installed" && continue; }
+      OMPI_CXX=$build/bin/spoke++ quietly mpicxx -Wall -Werror "$block" -o program
+      ;;
+    *.cpp) quietly "$build/bin/spoke++" -Wall -Werror "$block" -lOpenCL -o program && quietly ./program ;;
+    *.c) quietly cc -Wall -Werror "$block" -I"$build/include" -L"$build/lib" -lspoke -Wl,-rpath,"$build/lib" -o program && quietly ./program ;;
+    # The test rust_outside builds these.
+    rust.md-*.rust | rust.md-*.toml) expect 0 '^1$' sh -c "ls ./*.${block##*.} | wc -l" ;;
     *.sh) bash -n "$block" ;;
     *.cmake) expect 0 'find_package|FetchContent' cat "$block" ;;
     # What a program prints, or a diagram.

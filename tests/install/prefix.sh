@@ -12,11 +12,11 @@ expect 0 'default' "$prefix/bin/spoke" devices
 expect 0 'moved here/lib/spoke-cuda' "$prefix/bin/spoke" run printenv LD_LIBRARY_PATH
 expect 2 . ls "$prefix"/lib/libcuda*
 
-for library in "$prefix"/lib/{libspoke.so.0,libspoke-cuda.so.0,spoke-cuda/libcuda.so.1,spoke-cuda/libcudart.so.13}; do
+for library in "$prefix"/lib/{libspoke.so.0,libspoke-cuda.so.0,spoke-cuda/libcuda.so.1,spoke-cuda/libcudart.so.13,spoke-cuda/libcublas.so.13}; do
   expect 0 "soname: .${library##*/}" readelf -d "$library"
   expect_not 'NEEDED.*(LLVM|clang)'
   expect 0 . nm -DC --defined-only "$library"
-  sed -Ei '/^[0-9a-f]+ . (A )?(.* for )?(.+ )?(sycl::|spoke::|spoke_|cu[A-Zd]|__cuda|SPOKE_|libcuda)/d' "$work/output"
+  sed -Ei '/^[0-9a-f]+ . (A )?(.* for )?(.+ )?(sycl::|spoke::|spoke_|cu[A-Zbd]|__cuda|SPOKE_|libcu)/d' "$work/output"
   expect_not .
 done
 

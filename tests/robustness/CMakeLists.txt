@@ -24,7 +24,7 @@ endforeach()
 # The runtime itself is built again under each sanitizer. TSan cannot see how Intel's driver orders its threads.
 function(add_sanitized name flags)
   spoke_copy_of(spoke_core ${name}_core)
-  spoke_copy_of(spoke_runtime ${name}_sycl)
+  spoke_copy_of(spoke_runtime ${name}_sycl EXCEPT /runtime/c/)
   target_precompile_headers(${name}_sycl PRIVATE <sycl/sycl.hpp>)
   add_library(${name}_program OBJECT stress.cpp)
   add_sycl_to_target(TARGET ${name}_program)

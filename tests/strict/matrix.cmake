@@ -2,12 +2,12 @@
 # The lists hold regular expressions for name/driver.
 
 set(SPOKE_MATRIX
-  "^(case_.*|sample_.*|kernel_.*|core|language|reduction|sycl|sycl_.*)/"
-  "^(spirv_run|cuda_api)/(nvidia|amd|intel-laptop|cl12)$"
+  "^(case_.*|sample_.*|kernel_.*|core|language|reduction|sycl|sycl_.*|library)/"
+  "^(spirv_run|cuda_api|cublas|c_api|interop)/(nvidia|amd|intel-laptop|cl12)$"
   "^ptx_.*/(nvidia|amd|intel-laptop)$")
 set(SPOKE_MATRIX_BY_DEFAULT
   "^case_.*/(nvidia|amd|intel-laptop|cl12)$"
-  "^(sycl|sycl_features|cuda_api)/(nvidia|cl12)$"
+  "^(sycl|sycl_features|cuda_api|interop)/(nvidia|cl12)$"
   "^kernel_replacements/cl12$"
   "^kernel_groups/amd$"
   "^case_(empty_ranges|host_task_ordering|runtime_address_space|struct_capture_layout)/(oclgrind|rusticl)$")

@@ -9,6 +9,8 @@ namespace spoke {
 namespace detail {
 
 SPOKE_API void* allocate_async(std::size_t count, std::size_t size, std::size_t alignment, const sycl::queue& queue);
+/// From the pointer to the end of its USM allocation; SIZE_MAX if it is in none.
+SPOKE_API std::size_t bytes_after(const void* pointer);
 SPOKE_API void deallocate_async(void* pointer, const sycl::queue& queue);
 
 } // namespace detail

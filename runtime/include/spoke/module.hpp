@@ -11,6 +11,10 @@
 
 namespace spoke {
 
+namespace detail {
+struct kernel_access;
+}
+
 /// One kernel of a module, which it keeps alive.
 class SPOKE_API kernel {
 public:
@@ -34,9 +38,14 @@ public:
 
 private:
   friend class module;
+  friend struct detail::kernel_access;
   kernel(detail::shared_state module, std::string name) : module_(std::move(module)), name_(std::move(name)) {}
   void add_to(sycl::handler& group, const detail::launch_shape& shape,
-              std::initializer_list<detail::kernel_argument> arguments) const;
+              std::initializer_list<detail::kernel_argument> arguments) const {
+    add_to(group, shape, arguments.begin(), arguments.size());
+  }
+  void add_to(sycl::handler& group, const detail::launch_shape& shape, const detail::kernel_argument* first,
+              std::size_t count) const;
 
   detail::shared_state module_;
   std::string name_;

@@ -48,6 +48,10 @@ SPOKE_API sycl::event adopt(const std::vector<_cl_event*>& handles, const sycl::
 SPOKE_API sycl::kernel adopt(_cl_kernel* handle, const sycl::context& owner);
 SPOKE_API shared_state adopt(_cl_program* handle, const sycl::context& owner, sycl::bundle_state state);
 
+/// See <spoke/boost_compute.hpp>. The first retains the buffer, and sets where in it the pointer is.
+SPOKE_API _cl_mem* buffer_for(const sycl::queue& owner, void* pointer, std::size_t bytes, std::size_t& offset);
+SPOKE_API std::shared_ptr<void> pointer_for(const sycl::queue& owner, _cl_mem* handle);
+
 /// Throws errc::invalid unless it holds a whole number of elements.
 SPOKE_API std::size_t elements_in(_cl_mem* handle, const sycl::context& owner, std::size_t element_size);
 /// Gives the buffer the object's contents once they are available, and the object the buffer's final contents.

@@ -1,0 +1,3 @@
+fn main() -> spoke::Result<()> {
+    spoke::build::Kernels::new().file("kernels/sycl.cpp").compile("kernels")
+}

@@ -1,0 +1,6 @@
+spoke_host_test(c_api LABEL c-api ON_DRIVERS SOURCES api.cpp from_c.c LIBRARIES Spoke::runtime)
+set_target_properties(test_c_api PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+set_source_files_properties(from_c.c PROPERTIES COMPILE_OPTIONS -pedantic)
+spoke_add_ptx(test_c_api ../../samples/half_ported.cu)
+target_compile_definitions(test_c_api PRIVATE PTX_FILE="${CMAKE_CURRENT_BINARY_DIR}/half_ported.ptx")
+add_dependencies(test_c_api spoke_ptx)
