@@ -31,6 +31,8 @@ function(spoke_add_ptx target source)
   target_sources(${target} PRIVATE ${name}.ptx)
 endfunction()
 
+set(llvm_headers <llvm/Analysis/ValueTracking.h> <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>
+  <llvm/Transforms/Utils/BasicBlockUtils.h> <llvm/Transforms/Utils/Local.h>)
 add_subdirectory(lower)
 add_subdirectory(plugin)
 add_subdirectory(ptx)

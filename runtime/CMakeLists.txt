@@ -1,5 +1,6 @@
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
+set(runtime_headers <condition_variable> <filesystem> <memory_resource> <shared_mutex> <span>)
 
 file(GLOB core_sources CONFIGURE_DEPENDS opencl/*.cpp core/*.cpp core/tuning/*.cpp)
 add_library(spoke_core STATIC ${core_sources})
@@ -26,6 +27,9 @@ set_target_properties(spoke_runtime PROPERTIES
   OUTPUT_NAME spoke EXPORT_NAME runtime SOVERSION 0 VERSION ${PROJECT_VERSION} LIBRARY_OUTPUT_DIRECTORY ${SPOKE_LIB_DIR})
 set_target_properties(spoke_runtime PROPERTIES CXX_VISIBILITY_PRESET hidden LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(spoke_core spoke_runtime PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
+foreach(target spoke_core spoke_runtime)
+  spoke_precompile(${target} ${runtime_headers})
+endforeach()
 
 # Not through add_sycl_to_target, which would have it wait for the runtime that it is part of.
 add_library(spoke_c_kernels OBJECT c/kernels/library.cpp)

@@ -40,6 +40,10 @@ function(spoke_host_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "ON_DRIVERS" "LABEL" "SOURCES;LIBRARIES")
   add_executable(test_${name} ${arg_SOURCES})
   target_link_libraries(test_${name} PRIVATE spoke_test_main ${arg_LIBRARIES})
+  list(LENGTH arg_SOURCES files)
+  if(files GREATER 2)
+    spoke_precompile(test_${name} <doctest/doctest.h>)
+  endif()
   if(arg_ON_DRIVERS)
     spoke_test_on_drivers(${name} LABEL ${arg_LABEL} COMMAND $<TARGET_FILE:test_${name}>)
   else()
@@ -66,9 +70,8 @@ function(spoke_copy_of library name)
   add_library(${name} OBJECT ${sources})
   target_include_directories(${name} PUBLIC $<TARGET_PROPERTY:${library},INCLUDE_DIRECTORIES>)
   target_compile_definitions(${name} PRIVATE $<TARGET_PROPERTY:${library},COMPILE_DEFINITIONS>)
-  # Most of the time would go on these. And the linter need see each file only once.
-  target_precompile_headers(${name} PRIVATE
-    <algorithm> <chrono> <deque> <functional> <list> <map> <memory> <mutex> <set> <thread> <unordered_map> <variant>)
+  spoke_precompile(${name} <filesystem>)
+  # The linter need see each file only once.
   set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 

@@ -7,3 +7,4 @@ target_link_libraries(spoke_lower PUBLIC spoke_spirv)
 set_target_properties(spoke_lower PROPERTIES CXX_VISIBILITY_PRESET hidden)
 # Its own time is small beside LLVM's, and it builds in half the time.
 target_compile_options(spoke_lower PUBLIC $<$<CONFIG:Release>:-O1>)
+spoke_precompile(spoke_lower ${llvm_headers})

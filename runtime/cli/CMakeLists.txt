@@ -15,6 +15,7 @@ target_link_libraries(spoke_cli PRIVATE spoke_runtime spoke_spirv spoke_fat_bina
 target_compile_definitions(spoke_cli PRIVATE SPOKE_VERSION="${PROJECT_VERSION}")
 target_link_options(spoke_cli PRIVATE LINKER:--gc-sections)
 set_target_properties(spoke_cli PROPERTIES OUTPUT_NAME spoke RUNTIME_OUTPUT_DIRECTORY ${SPOKE_BIN_DIR} BUILD_RPATH_USE_ORIGIN ON)
+spoke_precompile(spoke_cli ${runtime_headers} <nlohmann/json.hpp>)
 # These take no time to run, and long to optimise.
 set_source_files_properties(main.cpp cache.cpp devices.cpp inspect.cpp selftest.cpp check/check.cpp profile/profile.cpp
-  PROPERTIES COMPILE_OPTIONS -O0)
+  PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)

@@ -22,6 +22,7 @@ target_link_options(spoke_cuda PRIVATE
   LINKER:-z,nodelete LINKER:-Bsymbolic-functions LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/model.map)
 set_target_properties(spoke_cuda PROPERTIES
   OUTPUT_NAME spoke-cuda SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${SPOKE_LIB_DIR} BUILD_RPATH_USE_ORIGIN ON)
+spoke_precompile(spoke_cuda ${runtime_headers})
 
 # They have a folder of their own, so that they stand in for NVIDIA's only under `spoke run`.
 function(add_cuda_api folder name version)
@@ -45,3 +46,6 @@ endfunction()
 add_cuda_api(driver_api cuda 1)
 add_cuda_api(runtime_api cudart 13)
 add_cuda_api(cublas cublas 13)
+foreach(target spoke_driver_api spoke_runtime_api)
+  spoke_precompile(${target} ${runtime_headers})
+endforeach()

@@ -7,6 +7,7 @@
 #include <boost/compute/container/vector.hpp>
 
 #include <dlfcn.h>
+#include <sched.h>
 
 namespace compute = boost::compute;
 
@@ -21,7 +22,15 @@ template <class Function> Function* find(const char* library, const char* name) 
   return handle != nullptr ? reinterpret_cast<Function*>(dlsym(handle, name)) : nullptr;
 }
 
-/// Before main, since its threads would inherit the single core to which Intel's driver ties the first thread.
+cpu_set_t allowed_cores() {
+  cpu_set_t cores{};
+  sched_getaffinity(0, sizeof cores, &cores);
+  return cores;
+}
+
+/// Intel's driver ties the first thread to a single core, so this and OpenBLAS's threads come before main.
+const cpu_set_t all_cores = allowed_cores();
+
 const auto openblas_sgemm = [] {
   // Debian 12's does not know newer processors, and would fall back on its slowest code.
   setenv("OPENBLAS_CORETYPE",
@@ -91,7 +100,10 @@ Peers::products(const std::vector<float>& a, const std::vector<float>& b, std::s
 
   if (auto* multiply = openblas_sgemm)
     found.emplace_back("OpenBLAS", [=, &a, &b, side = static_cast<int>(n), result = a]() mutable {
+      const cpu_set_t tied = allowed_cores();
+      sched_setaffinity(0, sizeof all_cores, &all_cores);
       multiply(row_major, as_is, as_is, side, side, side, 1, a.data(), side, b.data(), side, 0, result.data(), side);
+      sched_setaffinity(0, sizeof tied, &tied);
       return result.back();
     });
   return found;

@@ -7,6 +7,7 @@ target_include_directories(differential_generator PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(differential_generator PRIVATE CLI11::CLI11)
 # It runs for a fraction of a second, so optimising it would only lengthen the build.
 target_compile_options(differential_generator PRIVATE -O0)
+spoke_precompile(differential_generator <random>)
 
 add_library(differential_harness STATIC harness/compare.cpp harness/host_group.cpp harness/main.cpp)
 target_include_directories(differential_harness PUBLIC ${PROJECT_SOURCE_DIR})

@@ -10,9 +10,6 @@ git -C origin add .
 git -C origin -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit --quiet --message Spoke
 
 write_project project FetchContent
-# ccache spares all but the first run most of the work.
-export CCACHE_DIR=$build/tests/install/ccache CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1 CCACHE_MAXSIZE=500M
-quietly cmake -S project -B project/build -DSPOKE_URL="file://$work/origin" -DCMAKE_CXX_COMPILER=g++ \
-  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DSPOKE_OPTIMISE=OFF
+quietly cmake -S project -B project/build -DSPOKE_URL="file://$work/origin" -DCMAKE_CXX_COMPILER=g++ -DSPOKE_OPTIMISE=OFF
 quietly cmake --build project/build --parallel "$(nproc)"
 expect 0 '^144$' project/build/app

@@ -7,6 +7,7 @@ target_include_directories(spoke_strict PRIVATE ${PROJECT_SOURCE_DIR} ${OpenCL_I
 target_compile_definitions(spoke_strict PRIVATE CLANG="${SPOKE_OPENCL_CHECKER}")
 target_link_libraries(spoke_strict PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(spoke_strict PRIVATE -O0)
+spoke_precompile(spoke_strict)
 
 add_executable(test_strict_layer limits.cpp memory_rules.cpp)
 add_executable(test_strict_race race.cpp)
