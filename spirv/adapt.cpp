@@ -48,6 +48,7 @@ constexpr Step steps[] = {
     {"mark_divergent_joins", mark_divergent_joins},
     {"compose_global_ids", compose_global_ids},
     // After the steps that read ids.
+    {"swap_dimensions", swap_dimensions},
     {"narrow_ids", narrow_ids},
     {"strip_hints", strip_hints},
     {"simplify", for_any_target<simplify>},

@@ -102,6 +102,9 @@ struct Target {
   bool address_table = false;
   /// Every global extent of the launch is below 2^31, and the launch has no offset.
   bool narrow_ids = false;
+  /// The driver is given this dimension in place of the first, and the first in its place. The work-group's extent
+  /// is 1 in those before it.
+  std::uint32_t first_dimension = 0;
   /// Compute global ids from group and local ids, for a driver that truncates its own.
   bool compose_global_ids = false;
   /// The manifest's required_sub_group_size; zero for any. The caller checks that the device has it; all have 1.

@@ -117,7 +117,7 @@ GroupLimits group_limits(const Capabilities& device, const opencl::Kernel& kerne
 
 } // namespace
 
-BuiltKernel::BuiltKernel(const KernelCode& code, const Device& device, Variant variant, opencl::Kernel kernel,
+BuiltKernel::BuiltKernel(KernelCode& code, const Device& device, Variant variant, opencl::Kernel kernel,
                          RawMemory constant_data, BuiltKernel* next)
     : code(code), device(device), variant(variant), limits(group_limits(device.capabilities(), kernel)),
       max_groups(opencl::quirks::counts_groups_in_32_bits(device.capabilities()) ? INT32_MAX : SIZE_MAX),
@@ -224,6 +224,7 @@ std::string KernelCode::cache_key(const Device& device, Variant variant) const {
   const spirv::Target target = variant_target(manifest_, device, variant);
   std::string key = cache_key_for(device.capabilities()) + name_of(device.route()) + ' ' + options_for(device, variant);
   if (target.narrow_ids) key += " narrow";
+  if (target.first_dimension != 0) key += " first " + std::to_string(target.first_dimension);
   if (target.pointer_offsets) key += " offsets";
   if (target.address_use != spirv::AddressUse::none)
     key += " addresses " + std::to_string(int(target.address_use)) + '+' + std::to_string(target.extra_buffers);

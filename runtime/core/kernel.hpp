@@ -24,10 +24,10 @@ struct CompiledKernel;
 
 class BuiltKernel {
 public:
-  BuiltKernel(const KernelCode& code, const Device& device, Variant variant, opencl::Kernel kernel,
-              RawMemory constant_data, BuiltKernel* next);
+  BuiltKernel(KernelCode& code, const Device& device, Variant variant, opencl::Kernel kernel, RawMemory constant_data,
+              BuiltKernel* next);
 
-  const KernelCode& code;
+  KernelCode& code;
   const Device& device;
   const Variant variant;
   const GroupLimits limits;

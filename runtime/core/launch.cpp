@@ -124,6 +124,20 @@ void require_whole_buffer(const LaunchStep& step, const void* pointer) {
                : "one of its pointers is not into an allocation of this device");
 }
 
+/// The step's kernel, or its variant that gives the driver a first dimension in which the group is wider than 1.
+BuiltKernel& kernel_to_enqueue(const LaunchStep& step) {
+  BuiltKernel& kernel = *step.kernel;
+  // The manifest of a loaded module does not list its barriers.
+  const bool may_have_barriers = kernel.code.manifest().has(spirv::Feature::barriers) || kernel.code.foreign();
+  if (step.local[0] != 1 || items_in(step.local) == 1 || !may_have_barriers ||
+      !opencl::quirks::repeats_first_work_item(kernel.device.capabilities()) ||
+      (kernel.code.foreign() && kernel.code.foreign()->program))
+    return kernel;
+  Variant variant = kernel.variant;
+  variant.first_dimension = step.local[1] != 1 ? 1 : 2;
+  return kernel.code.built_for(kernel.device, variant);
+}
+
 } // namespace
 
 LaunchStep prepare_launch(const Launch& launch, std::span<const Requirement> requirements, Device& device,
@@ -214,6 +228,7 @@ void enqueue_launch(const LaunchStep& step, Stream& stream, opencl::CommandQueue
            describe_extents(step.local, step.dimensions) + (rewrites.empty() ? "" : " (" + rewrites + ')');
   });
   // These may allocate, which must come before begin_arguments().
+  BuiltKernel& built = kernel_to_enqueue(step);
   Temporary closure;
   bool has_traps = step.kernel->reports_exceeded_limits;
   for (const spirv::Argument& argument : manifest.arguments) {
@@ -235,8 +250,8 @@ void enqueue_launch(const LaunchStep& step, Stream& stream, opencl::CommandQueue
     host_addresses.emplace(step, stream, pointers);
   }
 
-  const std::lock_guard lock(step.kernel->mutex);
-  opencl::Kernel& kernel = step.kernel->driver;
+  const std::lock_guard lock(built.mutex);
+  opencl::Kernel& kernel = built.driver;
   const auto no_frees = kernel.begin_arguments(manifest.has(spirv::Feature::indirect_access));
   unsigned index = 0;
   const bool has_offsets = step.kernel->variant.pointer_offsets;
@@ -274,7 +289,11 @@ void enqueue_launch(const LaunchStep& step, Stream& stream, opencl::CommandQueue
   if (host_addresses) index = host_addresses->set_arguments(kernel, index);
   if (step.kernel->constant_data) kernel.set_pointer(index, step.kernel->constant_data.get());
   const DeviceSpan timed(queue, step);
-  queue.launch(kernel, step.dimensions, step.global, step.local, step.offset);
+  const auto swapped = [&](Extents extents) {
+    std::swap(extents[0], extents[built.variant.first_dimension]);
+    return extents;
+  };
+  queue.launch(kernel, step.dimensions, swapped(step.global), swapped(step.local), swapped(step.offset));
 }
 
 } // namespace spoke::core

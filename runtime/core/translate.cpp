@@ -48,6 +48,7 @@ spirv::Target variant_target(const spirv::Manifest& manifest, const DeviceModel&
   target.limits_control_flow = opencl::quirks::limits_control_flow(has);
   target.pointer_offsets = variant.pointer_offsets;
   target.address_use = variant.address_use;
+  target.first_dimension = variant.first_dimension;
   target.extra_buffers = variant.extra_buffers;
   target.address_table = needs_address_table(manifest, has, variant);
   target.compose_global_ids = !variant.narrow_ids && opencl::quirks::truncates_global_ids(has);

@@ -17,6 +17,7 @@ struct Variant {
   std::uint32_t extra_buffers = 0;
   /// A matter of build options only; see large_allocations.hpp.
   bool large_allocations = false;
+  std::uint8_t first_dimension = 0;
 
   bool operator==(const Variant&) const = default;
 };

@@ -3,6 +3,8 @@
 
 #include "runtime/opencl/capabilities.hpp"
 
+#include <cstdlib>
+
 namespace spoke::opencl::quirks {
 
 inline bool is_pocl(std::string_view platform_name) { return platform_name == "Portable Computing Language"; }
@@ -29,6 +31,13 @@ inline bool is_llvmpipe(const Capabilities& device) { return device.name.starts_
 /// PoCL 7.0 and 7.1 repeat a load after a barrier instead of keeping its value, though memory has changed since.
 /// Only the variable POCL_PREGION_VALUE_REMAT turns that off; other versions take no harm from it.
 inline bool repeats_loads_after_barriers(const PlatformDescription& platform) { return is_pocl(platform.name); }
+
+/// Where a barrier may be skipped, PoCL 3.1 runs a group's first work-item ahead of its loop over the first dimension,
+/// and starts that loop from 1. A group that is one wide there has no such loop, so the work-item runs again.
+/// PoCL 7 does not do this; the versions between are taken to.
+inline bool repeats_first_work_item(const Capabilities& device) {
+  return is_pocl_cpu(device) && std::strtoul(device.driver_version.c_str(), nullptr, 10) < 7;
+}
 
 /// PoCL compiles a kernel for each shape of work-group once the launch has started, by its own clock.
 inline bool builds_at_launch(const Capabilities& device) { return is_pocl(device.platform_name); }

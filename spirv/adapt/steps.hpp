@@ -44,6 +44,8 @@ void replace_fences(Module& module, const Target& target);
 void mark_divergent_joins(Module& module, const Target& target);
 /// Replaces the global id by group id * group size + local id, if the target says so.
 void compose_global_ids(Module& module, const Target& target);
+/// Exchanges the first dimension of each id and size with another, if the variant says so.
+void swap_dimensions(Module& module, const Target& target);
 /// Makes the global offset zero, if the variant says so.
 void drop_global_offsets(Module& module, const Target& target);
 /// Tells the driver that ids and sizes fit in 31 bits, if the variant says so.

@@ -28,6 +28,7 @@ Target target_for(Word bits) {
     *flag = (bits & 1U) != 0;
     bits >>= 1U;
   }
+  target.first_dimension = bits % 3;
   target.fp64 = true;
   return target;
 }

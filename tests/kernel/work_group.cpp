@@ -81,3 +81,32 @@ TEST_CASE("a work-group broadcasts from an id, and combines vectors and truth va
     CHECK(results[i].all_before == (i <= 20));
   }
 }
+
+TEST_CASE("each work-item runs once where a barrier is skipped, whatever the shape of its group") {
+  for (const sycl::range<3> shape : {sycl::range<3>(1, 8, 1), {8, 1, 1}, {3, 4, 1}, {1, 1, 8}})
+    for (const int turns : {0, 2}) {
+      const sycl::range<3> global = shape * sycl::range<3>(2, 3, 5);
+      const Shared<std::size_t> sums(global.size());
+      queue()
+          .submit([&](sycl::handler& h) {
+            const sycl::local_accessor<std::size_t> posted(shape.size(), h);
+            h.parallel_for(sycl::nd_range(global, shape), [=, out = sums.get()](sycl::nd_item<3> item) {
+              std::size_t sum = 1 + item.get_group_linear_id() * 100 + item.get_local_linear_id();
+              for (int turn = 0; turn < turns; ++turn) {
+                posted[item.get_local_linear_id()] = 1;
+                sycl::group_barrier(item.get_group());
+                sum += posted[0];
+                sycl::group_barrier(item.get_group());
+              }
+              if (item.get_global_linear_id() < global.size()) out[item.get_global_linear_id()] += sum;
+            });
+          })
+          .wait_and_throw();
+      for (std::size_t i = 0; i < global.size(); ++i) {
+        const sycl::id<3> id(i / global[2] / global[1], i / global[2] % global[1], i % global[2]);
+        const sycl::id<3> group = id / sycl::id<3>(shape), local = id % sycl::id<3>(shape);
+        REQUIRE(sums[i] == 1 + ((group[0] * 3 + group[1]) * 5 + group[2]) * 100 +
+                               (local[0] * shape[1] + local[1]) * shape[2] + local[2] + turns);
+      }
+    }
+}
