@@ -71,6 +71,7 @@ spirv::Image lower(Root root, Optimiser& optimiser, const FindUserLine& find_lin
   step("answer_space_queries", answer_space_queries);
   run_llvm(Effort::optimise);
   step("split_chosen_loads", split_chosen_loads);
+  step("drop_trailing_counters", drop_trailing_counters);
 
   // From here on nothing may run that invents types.
   step("expand_constant_expressions", expand_constant_expressions);

@@ -39,6 +39,8 @@ void read_closure_as_arguments(const Root& root);
 
 /// Turns a load through a choice of unlike pointers into a choice of loads.
 void split_chosen_loads(llvm::Function& function);
+/// Leaves no loop with a counter that only holds the last value of another.
+void drop_trailing_counters(llvm::Function& function);
 
 /// Replaces memcpy, memmove and memset by loads and stores.
 void expand_memory_copies(llvm::Function& function);

@@ -100,3 +100,25 @@ TEST_CASE("a work-item that leaves a loop early keeps what it loaded there") {
   }
   sycl::free(numbers, queue);
 }
+
+TEST_CASE("a sum runs to the end of a loop whose test looks a step ahead") {
+  sycl::queue queue;
+  constexpr std::size_t n = 300;
+  auto* numbers = sycl::malloc_shared<unsigned>(n + 4, queue);
+  for (unsigned i = 0; i < n; ++i) numbers[i] = step(i);
+  for (const std::size_t from : {0, 3, 299}) {
+    const auto sums = [=, stride = static_cast<int>(from % 5) + 2](std::size_t group) {
+      unsigned sum = numbers[group];
+      for (std::size_t i = from; i + 1 < n - from; ++i) sum += numbers[i];
+      int at = 0;
+      for (; at + stride <= static_cast<int>(n - group); at += stride) sum += numbers[at];
+      return sum + at;
+    };
+    queue
+        .parallel_for(sycl::nd_range<1>(4, 1),
+                      [=](sycl::nd_item<1> item) { numbers[n + item.get_group(0)] = sums(item.get_group(0)); })
+        .wait();
+    for (std::size_t group = 0; group < 4; ++group) CHECK(numbers[n + group] == sums(group));
+  }
+  sycl::free(numbers, queue);
+}

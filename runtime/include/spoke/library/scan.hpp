@@ -67,17 +67,16 @@ private:
           running = operation(running, totals[earlier]);
         const size_t from = own * chunk, ahead = next * chunk + 1;
         const auto go_on = [&](size_t at, const T& after) { store(from + at, std::exchange(running, after), after); };
-        constexpr size_t turn = 8;
-        const size_t done = to_add != 0 && to_scan != 0 ? (chunk - 1) / turn * turn : 0;
+        size_t done = 0;
         // Short sums of their own keep both chains from waiting for each operation.
-        for (size_t at = 0; at < done; at += turn) {
-          T sums[turn] = {load(from + at)}, more = load(ahead + at);
+        for (constexpr size_t turn = 8; to_add != 0 && to_scan != 0 && done + turn < chunk; done += turn) {
+          T sums[turn] = {load(from + done)}, more = load(ahead + done);
           unroll<turn - 1>([&](size_t i) {
-            sums[i + 1] = operation(sums[i], load(from + at + i + 1));
-            more = operation(more, load(ahead + at + i + 1));
+            sums[i + 1] = operation(sums[i], load(from + done + i + 1));
+            more = operation(more, load(ahead + done + i + 1));
           });
           total = operation(total, more);
-          unroll<turn>([&, start = running](size_t i) { go_on(at + i, operation(start, sums[i])); });
+          unroll<turn>([&, start = running](size_t i) { go_on(done + i, operation(start, sums[i])); });
         }
         for (size_t at = done; at < to_scan; ++at) go_on(at, operation(running, load(from + at)));
         for (size_t at = done; at + 1 < to_add; ++at) total = operation(total, load(ahead + at));
