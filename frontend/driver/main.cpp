@@ -94,7 +94,9 @@ int main(int count, char** values) {
   if (has(given, {"--help"})) std::puts("spoke++ compiles SYCL 2020 programs. It takes the arguments of clang++:\n");
   std::fflush(stdout);
 
-  Arguments command = command_for(given, self.parent_path().parent_path());
+  // It is in lib/spoke-compiler, unless a copy has taken the place of the link in bin.
+  const std::filesystem::path folder = self.parent_path(), above = folder.parent_path();
+  Arguments command = command_for(given, folder.filename() == "bin" ? above : above.parent_path());
   std::vector<char*> pointers;
   pointers.reserve(command.size() + 1);
   for (std::string& argument : command) pointers.push_back(argument.data());

@@ -13,9 +13,10 @@ install(TARGETS spoke_cuda spoke_checks
 install(TARGETS spoke_driver_api spoke_runtime_api spoke_cublas LIBRARY DESTINATION lib/spoke-cuda COMPONENT runtime)
 install(TARGETS spoke_cli RUNTIME DESTINATION bin COMPONENT runtime)
 
-install(TARGETS spoke_driver RUNTIME DESTINATION bin COMPONENT compiler)
+install(TARGETS spoke_driver RUNTIME DESTINATION lib/spoke-compiler COMPONENT compiler)
 install(TARGETS spoke_plugin spoke_ptx DESTINATION lib COMPONENT compiler)
-install(FILES ${SPOKE_BIN_DIR}/spoke++.cfg DESTINATION bin COMPONENT compiler)
+install(FILES ${SPOKE_LIB_DIR}/spoke-compiler/clang++.cfg DESTINATION lib/spoke-compiler COMPONENT compiler)
+install(PROGRAMS ${SPOKE_BIN_DIR}/spoke++ DESTINATION bin COMPONENT compiler)
 install(DIRECTORY ../include/ DESTINATION include COMPONENT compiler)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/samples DESTINATION share/doc/spoke COMPONENT compiler
   PATTERN CMakeLists.txt EXCLUDE PATTERN rust EXCLUDE)

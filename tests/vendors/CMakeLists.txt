@@ -5,7 +5,8 @@ foreach(folder ${folders} ${PROJECT_SOURCE_DIR}/samples ${PROJECT_SOURCE_DIR}/ru
   foreach(target ${targets})
     get_target_property(launcher ${target} CXX_COMPILER_LAUNCHER)
     get_target_property(type ${target} TYPE)
-    if(launcher MATCHES "spoke\\+\\+" AND type STREQUAL EXECUTABLE)
+    # The one that is left out has its kernel as OpenCL C.
+    if(launcher MATCHES "spoke\\+\\+" AND type STREQUAL EXECUTABLE AND NOT target STREQUAL bench_launch_cost)
       list(APPEND programs $<TARGET_FILE:${target}>)
     endif()
   endforeach()

@@ -75,6 +75,7 @@ void add_gates() {
   GATE(clFlush, 120);
   GATE(clFinish, 120);
   GATE(clCreateBuffer, 120);
+  GATE(clCreateSubBuffer, 120);
   GATE(clRetainMemObject, 120);
   GATE(clReleaseMemObject, 120);
   GATE(clGetMemObjectInfo, 120);
@@ -133,7 +134,6 @@ void add_gates() {
   GATE(clSetKernelArgMemPointerINTEL, 120);
 
   GATE(clCreateSubDevices, unchecked);
-  GATE(clCreateSubBuffer, unchecked);
   GATE(clCreateBufferWithProperties, unchecked);
   GATE(clCreateImage, unchecked);
   GATE(clCreateImageWithProperties, unchecked);

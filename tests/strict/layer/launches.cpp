@@ -149,6 +149,9 @@ cl_int launch(cl_command_queue queue, cl_kernel handle, cl_uint dimensions, cons
   check_arguments(kernel);
   check_group(kernel, {global, dimensions}, local);
   std::set<Allocation*> declared = declared_by(kernel);
+  for (const auto& [index, argument] : kernel.arguments)
+    if (argument.buffer != nullptr && storage_of(argument.buffer) != nullptr)
+      declared.insert(storage_of(argument.buffer));
   for (const Allocation* allocation : declared) require_unmapped(command, *allocation, 0, allocation->bytes, false);
   check_large_allocations_of(handle, declared);
 
