@@ -1,6 +1,8 @@
 // The C API, from a file that spoke++ does not compile.
 #include <spoke/spoke.h>
 
+#include "tests/support/needs.hpp"
+
 #include <doctest/doctest.h>
 
 #include <array>
@@ -120,14 +122,19 @@ TEST_CASE_FIXTURE(Queue, "PTX is launched, and its arguments are checked") {
   spoke_kernel_destroy(kernel);
 }
 
-TEST_CASE_FIXTURE(Queue, "OpenCL C is built, and bad code of each format is refused") {
-  const std::string source = "kernel void grid(global float* out) { out[get_global_id(1) * 3 + get_global_id(0)] = "
-                             "SCALE * get_global_id(1); }";
+TEST_CASE_FIXTURE(Queue, "bad code of each format is refused" * needs_bare_driver()) {
+  const std::string source = "kernel void grid(global float* out) { *out = SCALE; }";
   spoke_module* module = nullptr;
   FAILS(SPOKE_BUILD_FAILED, spoke_module_create(queue, SPOKE_OPENCL_C, source.data(), source.size(), nullptr, &module),
         "SCALE");
   for (const spoke_format format : {SPOKE_PTX, SPOKE_SPIRV})
     CHECK(spoke_module_create(queue, format, source.data(), source.size(), nullptr, &module) == SPOKE_BUILD_FAILED);
+}
+
+TEST_CASE_FIXTURE(Queue, "OpenCL C is built with its options") {
+  const std::string source = "kernel void grid(global float* out) { out[get_global_id(1) * 3 + get_global_id(0)] = "
+                             "SCALE * get_global_id(1); }";
+  spoke_module* module = nullptr;
   OK(spoke_module_create(queue, SPOKE_OPENCL_C, source.data(), source.size(), "-DSCALE=5", &module));
   spoke_kernel* kernel = take_kernel(module, "grid");
   void* out = upload(Floats(6));

@@ -8,6 +8,7 @@ set(SPOKE_MATRIX
 set(SPOKE_MATRIX_BY_DEFAULT
   "^case_.*/(nvidia|amd|intel-laptop|cl12)$"
   "^(sycl|sycl_features|cuda_api|interop)/(nvidia|cl12)$"
+  "^(cublas|c_api)/nvidia$"
   "^kernel_replacements/cl12$"
   "^kernel_groups/amd$"
   "^case_(empty_ranges|host_task_ordering|runtime_address_space|struct_capture_layout)/(oclgrind|rusticl)$")

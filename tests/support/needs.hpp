@@ -38,6 +38,11 @@ inline doctest::skip too_large_to_simulate(const char* file = __builtin_FILE(), 
   return skip_unless(!is_simulator, "too large for the simulator", file, line);
 }
 
+/// The strict layer ends the process on bad source, and on a call of which it has no model.
+inline doctest::skip needs_bare_driver(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  return skip_unless(std::getenv("SPOKE_STRICT") == nullptr, "the strict layer would end the process", file, line);
+}
+
 /// No aspect tells, so on_driver says which set-ups have only plain buffers.
 inline bool has_only_plain_buffers() { return std::getenv("SPOKE_TEST_PLAIN_BUFFERS") != nullptr; }
 

@@ -1,4 +1,5 @@
 // SYCL objects made from OpenCL's, and the other way round.
+#include "tests/support/needs.hpp"
 #include "tests/sycl/checks.hpp"
 
 #include <sycl/backend/opencl.hpp>
@@ -94,7 +95,7 @@ TEST_CASE("a host task hands its accessor's memory to OpenCL") {
   CHECK(status == CL_SUCCESS);
 }
 
-TEST_CASE("events order commands in both directions") {
+TEST_CASE("events order commands in both directions" * needs_bare_driver()) {
   sycl::queue queue;
   const auto context = owned(sycl::get_native<opencl>(queue.get_context()), clReleaseContext);
   const auto user = owned(clCreateUserEvent(context.get(), nullptr), clReleaseEvent);

@@ -41,10 +41,13 @@ inline void require(bool holds, const char* reason) {
   if (!holds) throw Refusal{invalid_value, reason};
 }
 
-template <class T> T& named(T* pointer, const char* name) {
+/// For a pointer that may be to device memory. Through a reference, the compiler could read that ahead of any test.
+template <class T> T* not_null(T* pointer, const char* name) {
   if (pointer == nullptr) throw Refusal{invalid_value, std::string(name) + " is null"};
-  return *pointer;
+  return pointer;
 }
+
+template <class T> T& named(T* pointer, const char* name) { return *not_null(pointer, name); }
 
 inline std::size_t count_of(std::int64_t value, const char* name) {
   if (value < 0) throw Refusal{invalid_value, std::string(name) + " is " + std::to_string(value)};
@@ -57,8 +60,8 @@ void enqueue(const Handle& handle, std::function<void(sycl::queue&)> work);
 void run_now(const Handle& handle, const std::function<void(sycl::queue&)>& work);
 
 template <class T> blas::scalar<T> scalar_at(const Handle& handle, const T* pointer, const char* name) {
-  const T& value = named(pointer, name);
-  return handle.takes_device_pointers != 0 ? blas::scalar<T>(&value) : blas::scalar<T>(value);
+  not_null(pointer, name);
+  return handle.takes_device_pointers != 0 ? blas::scalar<T>(pointer) : blas::scalar<T>(*pointer);
 }
 
 /// As in BLAS, a vector with a negative increment starts at its far end.

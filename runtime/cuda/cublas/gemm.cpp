@@ -49,8 +49,8 @@ template <class In, class Out> void multiply(const Handle& handle, const Gemm& g
   const bool is_on_device = handle.takes_device_pointers != 0;
   const auto scalar = [&](const void* pointer, const char* name) {
     if (!has_half_scalars) return scalar_at(handle, static_cast<const Sum*>(pointer), name);
-    const sycl::half& value = named(static_cast<const sycl::half*>(pointer), name);
-    return is_on_device ? blas::scalar<Sum>(&value) : blas::scalar<Sum>(static_cast<float>(value));
+    const sycl::half* value = not_null(static_cast<const sycl::half*>(pointer), name);
+    return is_on_device ? blas::scalar<Sum>(value) : blas::scalar<Sum>(static_cast<float>(*value));
   };
   const blas::scalar<Sum> alpha = scalar(given.alpha, "alpha"), beta = scalar(given.beta, "beta");
   // Then A and B need not be valid.

@@ -47,7 +47,7 @@ template <class T> void scal(void* handle, int64_t n, const T* alpha, T* x, int6
 template <class T> void dot(void* handle, int64_t n, const T* x, int64_t incx, const T* y, int64_t incy, T* result) {
   const std::shared_ptr<Handle> state = handle_at(handle);
   const auto left = vector_at(x, size_of(n), incx), right = vector_at(y, size_of(n), incy);
-  named(result, "result");
+  not_null(result, "result");
   if (state->takes_device_pointers != 0)
     return enqueue(*state, [=](sycl::queue& queue) { blas::dot_into(queue, left, right, result); });
   run_now(*state, [&](sycl::queue& queue) { *result = blas::dot(queue, left, right); });
@@ -56,7 +56,7 @@ template <class T> void dot(void* handle, int64_t n, const T* x, int64_t incx, c
 template <class T> void nrm2(void* handle, int64_t n, const T* x, int64_t incx, T* result) {
   const std::shared_ptr<Handle> state = handle_at(handle);
   const auto view = vector_at(x, incx > 0 ? size_of(n) : 0, incx);
-  named(result, "result");
+  not_null(result, "result");
   if (state->takes_device_pointers != 0)
     return enqueue(*state, [=](sycl::queue& queue) { blas::nrm2_into(queue, view, result); });
   run_now(*state, [&](sycl::queue& queue) { *result = blas::nrm2(queue, view); });
