@@ -6,7 +6,8 @@
 #include <boost/compute/algorithm/sort.hpp>
 
 int main() {
-  const std::size_t n = problem_size(1 << 18, 300);
+  // Many more would pass the limit that llvmpipe sets on the turns of Boost.Compute's loops.
+  const std::size_t n = problem_size(1 << 14, 300);
   boost::compute::command_queue shared = spoke::to_compute(queue);
   boost::compute::vector<int> values(n, shared.get_context());
   const std::shared_ptr<int[]> pointer = spoke::device_pointer(queue, values);
