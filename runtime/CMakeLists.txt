@@ -33,7 +33,7 @@ endforeach()
 
 # Not through add_sycl_to_target, which would have it wait for the runtime that it is part of.
 add_library(spoke_c_kernels OBJECT c/kernels/library.cpp)
-target_include_directories(spoke_c_kernels PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(spoke_c_kernels PRIVATE ${PROJECT_SOURCE_DIR} include)
 target_compile_options(spoke_c_kernels PRIVATE -fno-lto)
 set_target_properties(spoke_c_kernels PROPERTIES
   CXX_COMPILER_LAUNCHER "${SPOKE_BIN_DIR}/spoke++;--other-linker;--in-place-of" CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -27,10 +27,14 @@ include(strict/matrix.cmake)
 # spoke_test_on_drivers(name LABEL label COMMAND ...) runs a command once for each driver and route.
 function(spoke_test_on_drivers name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "COMMAND")
-  foreach(setup system/source pocl7/spirv intel/spirv intel/source)
+  foreach(setup system/source pocl7/spirv intel/spirv)
     spoke_test_on(${name} ${setup} LABEL ${arg_LABEL} COMMAND ${arg_COMMAND})
   endforeach()
-  # It is slow, and two drivers run that route already.
+  # These are slow, and another driver runs that route already.
+  if(arg_LABEL MATCHES "^(ptx|samples)$")
+    set(only MATRIX_ONLY)
+  endif()
+  spoke_test_on(${name} intel/source LABEL ${arg_LABEL} ${only} COMMAND ${arg_COMMAND})
   spoke_test_on(${name} pocl7/source LABEL ${arg_LABEL} MATRIX_ONLY COMMAND ${arg_COMMAND})
   spoke_test_under_limits(${name} ${arg_COMMAND})
 endfunction()

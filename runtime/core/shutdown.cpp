@@ -99,7 +99,7 @@ void shut_down_with_main_thread() {
 void finish_work_first_at_exit() {
   // The C library keeps a few bytes for each, for good.
   static std::atomic<int> left{10'000};
-  if (left > 0 && left-- > 0)
+  if (left > 0 && left.fetch_sub(1) > 0)
     std::atexit([] {
       finish_work();
       finish_tuning(false);

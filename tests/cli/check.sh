@@ -26,6 +26,7 @@ for flags in -O2 '-O0 -g'; do
     echo "race $(line_of tile-write) $(line_of tile-read)"
     echo "divergent-barrier $(line_of barrier)"
   } | sort | diff - found.txt
+  # shellcheck disable=SC2016 # The variable is jq's.
   expect 0 '^true$' jq --arg name "$name" '[.findings[].places[].file] | unique == [$name]' found.json
 done
 

@@ -3,6 +3,8 @@
 
 #include <spoke/blas.hpp>
 
+#include <span>
+
 namespace {
 
 using namespace spoke::blas;
@@ -80,8 +82,7 @@ void check_gemm(sycl::queue& queue, std::array<size_t, 4> shape, unsigned layout
     require_near(c.memory[at], sum, size);
     c.memory[at] = before[at];
   }
-  CHECK(std::memcmp(static_cast<const void*>(c.memory.data()), static_cast<const void*>(before.data()),
-                    before.size() * sizeof(Out)) == 0);
+  CHECK(std::ranges::equal(std::as_bytes(std::span(c.memory)), std::as_bytes(std::span(before))));
 }
 
 template <class T> void check_vectors(sycl::queue& queue) {

@@ -48,7 +48,8 @@ std::string describe_entity(const std::string& line) {
     char* end = nullptr;
     const std::uint64_t id = std::strtoull(next + 1, &end, 10);
     if (axis == 'x' || id != 0) text.append(axis == 'x' ? " " : ", ").append({axis, '='}).append(std::to_string(id));
-    if (*(next = end) != ',') break;
+    next = end;
+    if (*next != ',') break;
   }
   return text;
 }

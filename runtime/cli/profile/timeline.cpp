@@ -18,7 +18,8 @@ void draw_lane(std::ostream& out, const Profile& profile, std::size_t row, doubl
       end = std::max(end, spans[next].start + spans[next].seconds);
       busy += spans[next].seconds;
       if (spans[next].seconds > longest->seconds) longest = &spans[next];
-    } while (++next < spans.size() && spans[next].start + spans[next].seconds < spans[first].start + grain);
+      ++next;
+    } while (next < spans.size() && spans[next].start + spans[next].seconds < spans[first].start + grain);
     out << "<rect class='" << colour_of(longest->kind, longest->activity) << "' x='" << 1e6 * spans[first].start
         << "' y='" << 10 * row + 1 << "' width='" << std::max(1e6 * (end - spans[first].start), 0.01)
         << "' height='8'><title>" << escaped(profile.activities[longest->kind][longest->activity].name.substr(0, 200))
