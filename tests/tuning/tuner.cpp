@@ -13,11 +13,11 @@ constexpr std::size_t n = 192;
 /// Adds n to each element of a matrix, by way of a product. The result shows how often each launch ran.
 class Products {
 public:
-  Products() { std::ranges::fill(ones_, 1); }
+  explicit Products(std::size_t offset = 0) : offset_(offset) { std::ranges::fill(ones_, 1); }
 
   std::string run(int launches) {
     const std::string trace = trace_of([&] {
-      for (int i = 0; i < launches; ++i) launch(sums_.data(), ones_.data(), side_);
+      for (int i = 0; i < launches; ++i) launch(sums_.data(), ones_.data() + offset_, side_);
     });
     total_ += launches * int(n);
     REQUIRE(std::ranges::count(sums_, total_) == n * n);
@@ -35,8 +35,8 @@ private:
         .wait_and_throw();
   }
 
-  Shared<int> ones_ = shared<int>(n * n), sums_ = shared<int>(n * n);
-  std::size_t side_ = n;
+  Shared<int> ones_ = shared<int>(n * n + 1), sums_ = shared<int>(n * n);
+  std::size_t side_ = n, offset_;
   int total_ = 0;
 };
 
@@ -58,6 +58,8 @@ TEST_CASE("later run") {
   CHECK(!mentions(trace, "trial"));
   CHECK(!mentions(trace, "\"build"));
 }
+
+TEST_CASE("unaligned run") { CHECK(mentions(Products(1).run(20), "trial")); }
 
 TEST_CASE("many launches") {
   auto values = shared<unsigned>(64);

@@ -45,10 +45,23 @@ double items_in(const Run& run) {
   return static_cast<double>(extents[0] * extents[1] * extents[2]);
 }
 
-/// The same in every run of a program.
+bool has_aligned_pointers(const Run& run) {
+  std::size_t index = 0;
+  for (const LaunchStep* part : run.parts)
+    for (const spirv::Argument& argument : part->kernel->code.manifest().arguments) {
+      const std::uint64_t word = run.arguments[run.slots.empty() ? index : run.slots[index]];
+      if (argument.kind == spirv::ArgumentKind::pointer && word % spirv::variant_alignment != 0) return false;
+      ++index;
+    }
+  return true;
+}
+
+/// The same in every run of a program. All of a site's variants rely on what its first launches proved of their
+/// pointers, so launches that differ in that need sites of their own.
 std::array<std::uint64_t, 8> size_class_of(const Run& run) {
   const LaunchStep& step = *run.parts.back();
-  std::array<std::uint64_t, 8> words{step.dimensions, run.has_no_alias ? 1U : 0U};
+  std::array<std::uint64_t, 8> words{step.dimensions,
+                                     (run.has_no_alias ? 1U : 0U) | (has_aligned_pointers(run) ? 2U : 0U)};
   for (std::size_t d = 0; d < 3; ++d) {
     words[2 + d] = std::bit_ceil(elements_of(step)[d]);
     words[5 + d] = step.has_groups ? step.local[d] : 0;
