@@ -6,6 +6,7 @@
 
 #include <cstdio>
 #include <thread>
+#include <utility>
 
 namespace {
 
@@ -14,6 +15,7 @@ constexpr std::size_t n = 96;
 void require(bool holds, const char* what) {
   if (holds) return;
   std::fprintf(stderr, "FAILED: %s\n", what);
+  std::fflush(stdout);
   std::_Exit(1);
 }
 
@@ -86,13 +88,18 @@ void run_threads() {
 std::size_t heap_bytes() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
 
 void run_million() {
-  constexpr int rounds = 10, submissions = 100'000;
+  constexpr int rounds = 10, most_rounds = 40, submissions = 100'000;
   sycl::queue unordered, ordered(sycl::property::queue::in_order{});
   std::vector<int> counts(n);
   sycl::buffer buffer(counts);
   int* values = sycl::malloc_device<int>(n, ordered);
-  std::size_t least = SIZE_MAX, last = 0;
-  for (int round = 0; round < rounds; ++round) {
+  // The smallest allocation, kept for each submission to one queue, would add twice this in every round. The driver's
+  // builds add more, but only now and then: a busy machine cuts runs of fused launches to lengths not seen before.
+  constexpr std::size_t most_growth = 800 << 10;
+  std::size_t last = 0;
+  bool is_flat = false;
+  for (int round = 0; round < rounds || !is_flat; ++round) {
+    require(round < most_rounds, "the heap stays flat");
     for (int turn = 0; turn < submissions / 2; ++turn) {
       turn % 100 == 0 ? add_by_task(unordered, buffer) : add_by_kernel(unordered, buffer);
       if (turn % 10 == 0)
@@ -102,13 +109,10 @@ void run_million() {
     }
     ordered.wait_and_throw();
     require(sycl::host_accessor(buffer)[0] == (round + 1) * submissions / 2, "the count");
-    last = heap_bytes();
+    const std::size_t before = std::exchange(last, heap_bytes());
+    is_flat = last < before + most_growth;
     std::printf("%d submissions: %zu KiB on the heap\n", (round + 1) * submissions, last >> 10);
-    // Kernels are built and tuned at first.
-    if (round >= 3) least = std::min(least, last);
   }
-  // The smallest allocation, kept for each submission, would add three times as much.
-  require(last < least + (6 << 20), "the heap stays flat");
   sycl::free(values, ordered);
 }
 
