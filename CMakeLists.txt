@@ -39,8 +39,8 @@ set(SPOKE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(SPOKE_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 
-# spoke_precompile(target [header...]) parses these and the usual standard headers once for the target, which halves the time
-# of the build and of the linter. A launcher such as ccache could not cache the results, and so goes without.
+# spoke_precompile(target [header...]) parses these and the usual standard headers once for the target.
+# A launcher such as ccache could not cache the results, and so goes without.
 function(spoke_precompile target)
   if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
     target_precompile_headers(${target} PRIVATE
