@@ -107,6 +107,11 @@ bool has_divergent_sub_groups() {
 
 std::vector<Numbers> run(spirv::Module module, const Numbers& input, std::size_t rows, const spirv::Target& target,
                          std::size_t group_size) {
+  return run(std::move(module), input, rows, target, Grid{1, {input.size()}, {group_size}});
+}
+
+std::vector<Numbers> run(spirv::Module module, const Numbers& input, std::size_t rows, const spirv::Target& target,
+                         const Grid& grid) {
   spirv::adapt(module, target);
   const auto kernel = build(module, target);
   const std::size_t size = input.size();
@@ -117,7 +122,8 @@ std::vector<Numbers> run(spirv::Module module, const Numbers& input, std::size_t
   for (cl_uint i = 0; i < (target.limits_control_flow ? 3 : 2); ++i)
     check(clSetKernelArg(kernel.get(), i, sizeof(cl_mem), static_cast<const void*>(&buffers[i])),
           "setting an argument");
-  check(clEnqueueNDRangeKernel(device().queue, kernel.get(), 1, nullptr, &size, &group_size, 0, nullptr, nullptr),
+  check(clEnqueueNDRangeKernel(device().queue, kernel.get(), grid.dimensions, grid.offset.data(), grid.global.data(),
+                               grid.local.data(), 0, nullptr, nullptr),
         "the launch");
   std::uint64_t trap = 0;
   check(clEnqueueReadBuffer(device().queue, exceeded.get(), CL_TRUE, 0, 8, &trap, 0, nullptr, nullptr), "the wait");

@@ -4,6 +4,8 @@
 #include "spirv/target.hpp"
 #include "tests/spirv/shorthand.hpp"
 
+#include <array>
+
 namespace spoke::test {
 
 using Numbers = std::vector<std::uint64_t>;
@@ -20,5 +22,14 @@ bool has_divergent_sub_groups();
 /// Launches one work-item for each input, and returns `rows` rows of as many outputs, which start as zeros.
 std::vector<Numbers> run(spirv::Module module, const Numbers& input, std::size_t rows,
                          const spirv::Target& target = device_target(), std::size_t group_size = 1);
+
+/// As the driver is told it.
+struct Grid {
+  unsigned dimensions;
+  std::array<std::size_t, 3> global, local, offset{};
+};
+/// The same, with as many work-items as there are inputs.
+std::vector<Numbers> run(spirv::Module module, const Numbers& input, std::size_t rows, const spirv::Target& target,
+                         const Grid& grid);
 
 } // namespace spoke::test

@@ -43,6 +43,28 @@ TEST_CASE("a barrier between two like branches is reached by the whole group") {
     CHECK(run(module, counting(16), 1, target, 8)[0] == Numbers{0, 0, 0, 0, 1, 2, 3, 4, 0, 0, 0, 0, 9, 10, 11, 12});
 }
 
+TEST_CASE("a kernel cannot tell that the driver was given another dimension first") {
+  const auto module = kernel(R"(
+    OpExecutionMode %main LocalSize 1 1 2
+    OpDecorate %linear_id BuiltIn GlobalLinearId; %linear_id = OpVariable %input_u64 Input
+    %y = OpCompositeExtract %u64 %ids 1; %z = OpCompositeExtract %u64 %ids 2
+    %tens = OpIMul %u64 %y %u64_10; %hundreds = OpIMul %u64 %z %u64_100
+    %low = OpIAdd %u64 %id %tens; %digits = OpIAdd %u64 %low %hundreds
+    %linear = OpLoad %u64 %linear_id; %place = OpInBoundsPtrAccessChain %global_u64 %out %linear
+    OpStore %place %digits)");
+  Numbers expected;
+  for (std::uint64_t z = 3; z < 7; ++z)
+    for (std::uint64_t y = 2; y < 5; ++y)
+      for (std::uint64_t x = 1; x < 3; ++x) expected.push_back(x + 10 * y + 100 * z);
+  for (const unsigned first : {1U, 2U}) {
+    Target target = device_target();
+    target.first_dimension = first;
+    Grid grid{3, {2, 3, 4}, {1, 1, 2}, {1, 2, 3}};
+    for (auto* extents : {&grid.global, &grid.local, &grid.offset}) std::swap((*extents)[0], (*extents)[first]);
+    CHECK(run(module, counting(24), 1, target, grid)[0] == expected);
+  }
+}
+
 TEST_CASE("composed global ids are the driver's own") {
   Target target = plain_target();
   target.compose_global_ids = true;
