@@ -38,14 +38,6 @@ bool can_regroup(const Occasion& occasion) {
          !has_argument(manifest, ArgumentKind::local_memory) && !has_argument(manifest, ArgumentKind::group_scratch);
 }
 
-bool is_aligned(const Occasion& occasion) {
-  const auto& arguments = occasion.kernel.linked.manifest.arguments;
-  for (std::size_t i = 0; i < arguments.size(); ++i)
-    if (arguments[i].kind == ArgumentKind::pointer && occasion.arguments[i] % spirv::variant_alignment != 0)
-      return false;
-  return true;
-}
-
 /// Whether the work-items can be merged, and then share loads in a loop if `must_share`.
 bool can_merge(const Occasion& occasion, const MergeFactors& factors, bool must_share) {
   const spirv::Summary& summary = occasion.kernel.summary;
@@ -94,7 +86,9 @@ private:
 };
 
 spirv::Rewrites proven(const Occasion& occasion) {
-  return {.no_alias = occasion.has_no_alias, .aligned = is_aligned(occasion), .wide_indices = occasion.limits.is_cpu};
+  return {.no_alias = occasion.pointers.have_no_alias,
+          .aligned = occasion.pointers.are_aligned,
+          .wide_indices = occasion.limits.is_cpu};
 }
 
 spirv::Rewrites merging(spirv::Rewrites rewrites, const MergeFactors& factors) {
@@ -106,7 +100,7 @@ spirv::Rewrites merging(spirv::Rewrites rewrites, const MergeFactors& factors) {
 
 std::optional<Shape> shape_for(const Choice& choice, const Occasion& occasion) {
   const spirv::Rewrites& rewrites = choice.rewrites;
-  if (rewrites.aligned && !is_aligned(occasion)) return std::nullopt;
+  if (rewrites.aligned && !occasion.pointers.are_aligned) return std::nullopt;
   for (const auto& [index, value] : rewrites.constants)
     if (occasion.arguments[index] != value) return std::nullopt;
   Shape shape{};
@@ -140,7 +134,7 @@ std::vector<Choice> first_candidates(const Occasion& occasion, std::span<const s
     if (is_cpu && can_regroup(occasion) && can_merge(occasion, {8, 1, 1}, true))
       field.add(merging(plain, {8, 1, 1}), {1, 1, 1});
   }
-  if (!occasion.is_contiguous && !summary.synchronises) {
+  if (!occasion.pointers.are_contiguous && !summary.synchronises) {
     spirv::Rewrites scalar = plain;
     scalar.scalar = true;
     if (is_cpu) field.add(scalar, occasion.local);
@@ -161,7 +155,7 @@ std::vector<Choice> refinements_of(const Choice& best, const Occasion& occasion)
   const Extents group = best.group[0] != 0 ? best.group : occasion.local;
   Field field(occasion);
   // It streams through memory, as fast as the memory allows.
-  if (is_cpu && occasion.is_contiguous && !has_loops) return {};
+  if (is_cpu && occasion.pointers.are_contiguous && !has_loops) return {};
 
   MergeFactors more = rewrites.merged;
   more[has_rows && more[1] < 8 ? 1 : 0] *= rewrites.scalar && has_rows ? 8 : 2;
@@ -180,8 +174,8 @@ std::vector<Choice> refinements_of(const Choice& best, const Occasion& occasion)
 }
 
 Choice forced_choice(const TuningMode& mode, const Occasion& occasion, std::span<const spirv::KnownArgument> steady) {
-  Choice choice{{.no_alias = mode.no_alias && occasion.has_no_alias,
-                 .aligned = mode.aligned && is_aligned(occasion),
+  Choice choice{{.no_alias = mode.no_alias && occasion.pointers.have_no_alias,
+                 .aligned = mode.aligned && occasion.pointers.are_aligned,
                  .wide_indices = mode.wide,
                  .scalar = mode.scalar}};
   if (mode.constants) choice.rewrites.constants.assign(steady.begin(), steady.end());

@@ -8,6 +8,11 @@
 
 namespace spoke::core {
 
+/// What a launch's pointers are known to be. See Footprint.
+struct PointerFacts {
+  bool have_no_alias, are_contiguous, are_aligned;
+};
+
 /// One launch of a kernel, which may be a fused one.
 struct Occasion {
   const Tunable& kernel;
@@ -17,8 +22,7 @@ struct Occasion {
   Extents range, local;
   bool has_groups;
   GroupLimits limits;
-  /// See Footprint.
-  bool has_no_alias, is_contiguous;
+  PointerFacts pointers;
 };
 
 struct Shape {

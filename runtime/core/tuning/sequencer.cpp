@@ -70,6 +70,12 @@ AddressRange memory_around(std::uint64_t pointer, const LaunchStep& step, Stream
   return bytes != 0 ? AddressRange{pointer, pointer + bytes} : AddressRange{};
 }
 
+bool are_aligned(std::span<const spirv::Argument> arguments, std::span<const std::uint64_t> words) {
+  for (std::size_t i = 0; i < arguments.size(); ++i)
+    if (arguments[i].kind == ArgumentKind::pointer && words[i] % spirv::variant_alignment != 0) return false;
+  return true;
+}
+
 bool can_tune(const Capabilities& device) {
   namespace quirks = opencl::quirks;
   if (!tuning_mode().is_on || quirks::limits_control_flow(device)) return false;
@@ -233,11 +239,10 @@ void Sequencer::send_alone(const LaunchStep& step, const Examined& examined, ope
                            bool may_time) {
   if (examined.kernel == nullptr) return enqueue_launch(step, stream_, queue);
   const LaunchStep* const part = &step;
-  const Run run{{&part, 1},
-                examined.arguments,
-                {},
-                spirv::obstacle_to_no_alias(examined.kernel->summary) == nullptr && examined.footprint.has_no_alias(),
-                examined.footprint.is_contiguous()};
+  const PointerFacts pointers{
+      spirv::obstacle_to_no_alias(examined.kernel->summary) == nullptr && examined.footprint.has_no_alias(),
+      examined.footprint.is_contiguous(), are_aligned(examined.kernel->linked.manifest.arguments, examined.arguments)};
+  const Run run{{&part, 1}, examined.arguments, {}, pointers};
   const auto as_written = [this](const LaunchStep& own, opencl::CommandQueue& on) { enqueue_launch(own, stream_, on); };
   Site* site = Site::of(run);
   if (site == nullptr) return as_written(step, queue);
@@ -255,8 +260,9 @@ void Sequencer::send(const LaunchStep* step, bool may_time) {
   parts_.clear();
   for (const LaunchStep& part : held_) parts_.push_back(&part);
   if (step != nullptr) parts_.push_back(step);
-  const Run run{parts_, words_, slots_, !run_.kernel->summary.visits_elements && run_.footprint.has_no_alias(),
-                run_.footprint.is_contiguous()};
+  const PointerFacts pointers{!run_.kernel->summary.visits_elements && run_.footprint.has_no_alias(),
+                              run_.footprint.is_contiguous(), are_aligned(kinds_, words_)};
+  const Run run{parts_, words_, slots_, pointers};
   const auto by_itself = [this](const LaunchStep& part, opencl::CommandQueue& queue) {
     look_at(part, spare_);
     send_alone(part, spare_, queue, false);

@@ -45,23 +45,12 @@ double items_in(const Run& run) {
   return static_cast<double>(extents[0] * extents[1] * extents[2]);
 }
 
-bool has_aligned_pointers(const Run& run) {
-  std::size_t index = 0;
-  for (const LaunchStep* part : run.parts)
-    for (const spirv::Argument& argument : part->kernel->code.manifest().arguments) {
-      const std::uint64_t word = run.arguments[run.slots.empty() ? index : run.slots[index]];
-      if (argument.kind == spirv::ArgumentKind::pointer && word % spirv::variant_alignment != 0) return false;
-      ++index;
-    }
-  return true;
-}
-
 /// The same in every run of a program. All of a site's variants rely on what its first launches proved of their
 /// pointers, so launches that differ in that need sites of their own.
 std::array<std::uint64_t, 8> size_class_of(const Run& run) {
   const LaunchStep& step = *run.parts.back();
   std::array<std::uint64_t, 8> words{step.dimensions,
-                                     (run.has_no_alias ? 1U : 0U) | (has_aligned_pointers(run) ? 2U : 0U)};
+                                     (run.pointers.have_no_alias ? 1U : 0U) | (run.pointers.are_aligned ? 2U : 0U)};
   for (std::size_t d = 0; d < 3; ++d) {
     words[2 + d] = std::bit_ceil(elements_of(step)[d]);
     words[5 + d] = step.has_groups ? step.local[d] : 0;
@@ -118,8 +107,8 @@ Site::Site(const Run& run)
 Occasion Site::occasion_of(const Run& run) {
   if (subject_ == nullptr) subject_ = parts_.size() == 1 ? parts_.front() : &fused_kernel(parts_, slots_);
   const LaunchStep& step = *run.parts.back();
-  return {*subject_,       run.arguments,       step.dimensions,  step.range,       step.local,
-          step.has_groups, step.kernel->limits, run.has_no_alias, run.is_contiguous};
+  return {*subject_,  run.arguments,   step.dimensions,     step.range,
+          step.local, step.has_groups, step.kernel->limits, run.pointers};
 }
 
 void Site::observe(const Run& run) {
@@ -307,8 +296,7 @@ bool Site::launch(const Run& run, Stream& stream, opencl::CommandQueue& queue, b
   const std::lock_guard lock(mutex_);
   ++contest_.contestants[*decision.trial].running;
   trials_.push_back({*decision.trial, items_in(run), std::move(lap)});
-  last_trial_.emplace(last, std::vector(run.arguments.begin(), run.arguments.end()), run.has_no_alias,
-                      run.is_contiguous);
+  last_trial_.emplace(last, std::vector(run.arguments.begin(), run.arguments.end()), run.pointers);
   return false;
 }
 
@@ -340,9 +328,9 @@ std::vector<std::size_t> Site::finish() {
   const std::lock_guard lock(mutex_);
   collect_trials();
   if (last_trial_ && is_ready_to_plan()) {
-    const auto& [step, arguments, has_no_alias, is_contiguous] = *last_trial_;
+    const auto& [step, arguments, pointers] = *last_trial_;
     const LaunchStep* const part = &step;
-    plan_next_round(occasion_of({{&part, 1}, arguments, {}, has_no_alias, is_contiguous}));
+    plan_next_round(occasion_of({{&part, 1}, arguments, {}, pointers}));
   }
   if (is_changed_) save();
   return std::exchange(has_run_before_, false) && subject_ != nullptr ? missing_builds() : std::vector<std::size_t>();

@@ -20,7 +20,7 @@ struct Run {
   std::span<const std::uint64_t> arguments;
   /// For several parts: which of those each of their arguments is, one part after another.
   std::span<const std::uint32_t> slots;
-  bool has_no_alias, is_contiguous;
+  PointerFacts pointers;
 };
 
 /// Never destroyed. Thread safe.
@@ -88,7 +88,7 @@ private:
   std::set<std::size_t> requested_;
   std::list<Trial> trials_;
   /// So that the next round can be planned at the exit: the last part, and the rest of the Run.
-  std::optional<std::tuple<LaunchStep, std::vector<std::uint64_t>, bool, bool>> last_trial_;
+  std::optional<std::tuple<LaunchStep, std::vector<std::uint64_t>, PointerFacts>> last_trial_;
 };
 
 } // namespace spoke::core
