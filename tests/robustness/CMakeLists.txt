@@ -9,8 +9,11 @@ spoke_test_on_drivers(reload LABEL robustness COMMAND $<TARGET_FILE:robustness_l
 add_executable(robustness_stress stress.cpp)
 add_sycl_to_target(TARGET robustness_stress)
 spoke_test_on_drivers(threads LABEL robustness COMMAND $<TARGET_FILE:robustness_stress> threads)
+add_executable(robustness_million million.cpp)
+target_link_libraries(robustness_million PRIVATE ${CMAKE_DL_LIBS})
+add_sycl_to_target(TARGET robustness_million)
 foreach(setup system/source intel/spirv)
-  spoke_test_on(million ${setup} LABEL robustness COMMAND $<TARGET_FILE:robustness_stress> million)
+  spoke_test_on(million ${setup} LABEL robustness COMMAND $<TARGET_FILE:robustness_million>)
   spoke_test_on(exit ${setup} LABEL robustness COMMAND ${here}/exit.sh $<TARGET_FILE:robustness_stress>)
 endforeach()
 

@@ -1,39 +1,12 @@
-// Abuses the runtime from many threads, for a long time, or by exiting in the middle. It checks its own results.
-// usage: stress threads|million|return|exit-in-thread|exit-in-bystander|exit-in-task
-#include <sycl/sycl.hpp>
+// Abuses the runtime from many threads, or by exiting in the middle. It checks its own results.
+// usage: stress threads|return|exit-in-thread|exit-in-bystander|exit-in-task
+#include "increments.hpp"
 
-#include <malloc.h>
-
-#include <cstdio>
 #include <thread>
-#include <utility>
 
 namespace {
 
-constexpr std::size_t n = 96;
-
-void require(bool holds, const char* what) {
-  if (holds) return;
-  std::fprintf(stderr, "FAILED: %s\n", what);
-  std::fflush(stdout);
-  std::_Exit(1);
-}
-
-void add_by_kernel(sycl::queue& queue, sycl::buffer<int>& buffer) {
-  queue.submit([&](sycl::handler& group) {
-    const sycl::accessor values(buffer, group);
-    group.parallel_for(n, [=](sycl::id<1> i) { ++values[i]; });
-  });
-}
-
-void add_by_task(sycl::queue& queue, sycl::buffer<int>& buffer) {
-  queue.submit([&](sycl::handler& group) {
-    const sycl::accessor values(buffer, group, sycl::read_write_host_task);
-    group.host_task([=] {
-      for (int& value : values) ++value;
-    });
-  });
-}
+using namespace spoke::test;
 
 void add_by_accessor(sycl::buffer<int>& buffer) {
   const sycl::host_accessor values(buffer);
@@ -85,37 +58,6 @@ void run_threads() {
   for (const int count : counts) require(count == threads * turns, "the shared buffer");
 }
 
-std::size_t heap_bytes() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
-
-void run_million() {
-  constexpr int rounds = 10, most_rounds = 40, submissions = 100'000;
-  sycl::queue unordered, ordered(sycl::property::queue::in_order{});
-  std::vector<int> counts(n);
-  sycl::buffer buffer(counts);
-  int* values = sycl::malloc_device<int>(n, ordered);
-  // The smallest allocation, kept for each submission to one queue, would add twice this in every round. The driver's
-  // builds add more, but only now and then: a busy machine cuts runs of fused launches to lengths not seen before.
-  constexpr std::size_t most_growth = 800 << 10;
-  std::size_t last = 0;
-  bool is_flat = false;
-  for (int round = 0; round < rounds || !is_flat; ++round) {
-    require(round < most_rounds, "the heap stays flat");
-    for (int turn = 0; turn < submissions / 2; ++turn) {
-      turn % 100 == 0 ? add_by_task(unordered, buffer) : add_by_kernel(unordered, buffer);
-      if (turn % 10 == 0)
-        ordered.memset(values, 0, n);
-      else
-        ordered.parallel_for(n, [=](sycl::id<1> i) { values[i] = turn; });
-    }
-    ordered.wait_and_throw();
-    require(sycl::host_accessor(buffer)[0] == (round + 1) * submissions / 2, "the count");
-    const std::size_t before = std::exchange(last, heap_bytes());
-    is_flat = last < before + most_growth;
-    std::printf("%d submissions: %zu KiB on the heap\n", (round + 1) * submissions, last >> 10);
-  }
-  sycl::free(values, ordered);
-}
-
 /// The queue and the memory are never let go of.
 sycl::queue& start_work() {
   static auto* const queue = new sycl::queue(sycl::property::queue::in_order{});
@@ -139,8 +81,6 @@ int main(int count, char** arguments) {
   const std::string part = count == 2 ? arguments[1] : "";
   if (part == "threads")
     run_threads();
-  else if (part == "million")
-    run_million();
   else if (part == "return")
     start_work();
   else if (part == "exit-in-thread")
