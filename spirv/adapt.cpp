@@ -45,6 +45,8 @@ constexpr Step steps[] = {
     // After the steps that make atomics and fences.
     {"relax_atomics", relax_atomics},
     {"replace_fences", replace_fences},
+    // After the steps that make accesses.
+    {"check_local_bounds", check_local_bounds},
     {"mark_divergent_joins", mark_divergent_joins},
     {"compose_global_ids", compose_global_ids},
     // After the steps that read ids.

@@ -74,6 +74,8 @@ struct Target {
 
   /// The driver reports even a harmless race, so there must be none.
   bool reports_races = false;
+  /// Pointers into local memory may carry bounds; see local_bounds.hpp.
+  bool has_local_bounds = false;
   /// Fences do not work, but atomics order the volatile accesses around them.
   bool broken_fences = false;
   /// A value that is made in a loop may not be used after it, unless it went through memory.

@@ -38,7 +38,7 @@ spirv::Target variant_target(const spirv::Manifest& manifest, const DeviceModel&
   const Capabilities& has = device.capabilities();
   spirv::Target target = target_for(has, device.route());
   target.narrow_ids = variant.narrow_ids && !opencl::quirks::refuses_assumptions(has);
-  target.source_lines = opencl::quirks::is_simulator(has);
+  target.source_lines = target.has_local_bounds = opencl::quirks::is_simulator(has);
   target.reports_races = opencl::quirks::reports_harmless_races(has);
   target.broken_fences = opencl::quirks::takes_fences_for_barriers(has);
   target.forgets_values_after_loops = opencl::quirks::forgets_values_after_loops(has);

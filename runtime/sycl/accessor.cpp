@@ -1,7 +1,10 @@
 // Grants accessors their part of a buffer or of local memory, and streams their channel.
+#include "runtime/opencl/quirks.hpp"
 #include "runtime/sycl/accessor_state.hpp"
 #include "runtime/sycl/command_group.hpp"
 #include "runtime/sycl/errors.hpp"
+#include "runtime/sycl/queue_state.hpp"
+#include "spirv/local_bounds.hpp"
 
 #include <sycl/stream.hpp>
 
@@ -91,10 +94,11 @@ host_grant request_host_access(const access_request& request) {
 local_grant request_local_memory(sycl::handler& group, const extents3& range, std::size_t element_size,
                                  std::size_t alignment) {
   constexpr std::uint64_t local_tag = 0x10CA;
-  const std::size_t offset = group_of(group).reserve_local(buffer_bytes(range, element_size), alignment);
+  const std::size_t bytes = buffer_bytes(range, element_size), offset = group_of(group).reserve_local(bytes, alignment);
   const std::uint64_t identity = unique_word(local_tag);
   group_of(group).note_local_accessor(identity);
-  return {offset, identity};
+  const bool has_bounds = opencl::quirks::is_simulator(group_of(group).queue().core->device().capabilities());
+  return {has_bounds ? spirv::local_bounds::tagged(offset, bytes) : offset, identity};
 }
 
 stream_grant request_stream(sycl::handler& group, std::size_t characters) {

@@ -40,6 +40,8 @@ void expand_atomics(Module& module, const Target& target);
 void relax_atomics(Module& module, const Target& target);
 /// Removes fences, if the target's are broken, and makes the accesses that they ordered volatile.
 void replace_fences(Module& module, const Target& target);
+/// Holds each access to local memory to the bounds that its pointer carries, if the target's do.
+void check_local_bounds(Module& module, const Target& target);
 /// Shows the target which choices between shared values differ from one work-item to the next.
 void mark_divergent_joins(Module& module, const Target& target);
 /// Replaces the global id by group id * group size + local id, if the target says so.

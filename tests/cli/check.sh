@@ -21,7 +21,7 @@ for flags in -O2 '-O0 -g'; do
   expect 0 '^1$' echo $status
   jq -r '.findings[] | .kind + " " + ([.places[].line] | unique | map(tostring) | join(" "))' found.json | sort -u >found.txt
   {
-    for fault in helper write before hoisted local accessor; do echo "out-of-bounds $(line_of $fault)"; done
+    for fault in helper write before hoisted local accessor atomic next previous; do echo "out-of-bounds $(line_of $fault)"; done
     echo "race $(line_of sum)"
     echo "race $(line_of tile-write) $(line_of tile-read)"
     echo "divergent-barrier $(line_of barrier)"
@@ -32,6 +32,7 @@ done
 
 expect 1 "cpp:$(line_of write): error: out-of-bounds write of 4 bytes at byte 400 of a global allocation, by work-item x=99" spoke check ./faulty
 expect 0 'a\[i \+ 1\] = doubled' cat <<<"$(<"$work/output")"
+expect 1 "cpp:$(line_of previous): error: out-of-bounds read of 4 bytes at byte -4 of a local accessor of 80 bytes" spoke check ./faulty
 
 for sample; do expect 0 'nothing found in [1-9]' spoke check "$sample"; done
 expect 1 'nothing was checked' spoke check true

@@ -37,6 +37,26 @@ void overruns(sycl::queue& queue, float* a, float* b) {
   });
 }
 
+/// None of these leaves the launch's local memory.
+void overruns_into_neighbours(sycl::queue& queue, float* a) {
+  queue.submit([&](sycl::handler& group) {
+    const sycl::local_accessor<int> counts(group_size, group);
+    const sycl::local_accessor<float, 2> tile({4, group_size / 4}, group);
+    const sycl::local_accessor<float> last(group_size, group);
+    group.parallel_for(sycl::nd_range<1>(n, group_size), [=](sycl::nd_item<1> item) {
+      using Count = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::work_group>;
+      const std::size_t lane = item.get_local_id(0), row = lane % 4, column = lane / 4;
+      counts[lane] = 0;
+      last[lane] = tile[row][column] = 1;
+      sycl::group_barrier(item.get_group());
+      Count(counts[lane + 1]) += 1;              // fault: atomic
+      const float below = tile[row + 1][column]; // fault: next
+      const float left = last[lane - 1];         // fault: previous
+      a[item.get_global_id(0)] = below + left + tile[3 - row][column];
+    });
+  });
+}
+
 void races(sycl::queue& queue, float* a) {
   queue.parallel_for(n, [=](sycl::id<1> i) {
     a[0] += static_cast<float>(i); // fault: sum
@@ -67,6 +87,7 @@ int main() {
   float *a = sycl::malloc_shared<float>(n, queue), *b = sycl::malloc_device<float>(n, queue);
   queue.fill(b, 1.0F, n);
   overruns(queue, a, b);
+  overruns_into_neighbours(queue, a);
   races(queue, a);
   diverges(queue, a);
   queue.wait();

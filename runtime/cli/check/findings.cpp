@@ -1,6 +1,8 @@
 // A report is a heading, and then details that are indented by a tab.
 #include "runtime/cli/check/findings.hpp"
 
+#include "spirv/local_bounds.hpp"
+
 #include <array>
 #include <cstdio>
 #include <set>
@@ -19,6 +21,9 @@ std::string describe_address(const std::string& heading) {
   const std::int64_t offset = static_cast<std::int64_t>(address << 16U) >> 16;
   const std::string kind = heading.substr(space, memory - space);
   if (address == static_cast<std::uint64_t>(offset)) return " through a null pointer, or one into no allocation";
+  if (const auto access = spirv::local_bounds::decode(address); kind == "local" && access.size != 0)
+    return " at byte " + std::to_string(access.position) + " of a local accessor of " + std::to_string(access.size) +
+           " bytes";
   return " at byte " + std::to_string(offset) +
          (kind == "local"     ? " of local memory"
           : kind == "private" ? " of a private array"
