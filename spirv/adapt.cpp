@@ -39,6 +39,7 @@ constexpr Step steps[] = {
     {"require_sub_group_size", require_sub_group_size},
     {"mark_sub_group_barriers", mark_sub_group_barriers},
     {"reduce_pi_arguments", reduce_pi_arguments},
+    {"widen_quotients", widen_quotients},
     {"hide_round_trips", hide_round_trips},
     {"expose_accesses", expose_accesses},
     {"expand_atomics", expand_atomics},

@@ -82,6 +82,8 @@ struct Target {
   bool forgets_values_after_loops = false;
   /// sinpi is accurate only up to a half, and cospi and tanpi not at all.
   bool inexact_pi_functions = false;
+  /// remquo gives fewer than seven bits of the quotient.
+  bool short_quotients = false;
   /// The driver takes a chain of casts from an integer to a float and back for no change.
   bool ignores_round_trips = false;
   /// The driver's vectoriser may take a phi of shared values as shared, though work-items reach it by different paths.

@@ -45,6 +45,7 @@ spirv::Target variant_target(const spirv::Manifest& manifest, const DeviceModel&
   target.ignores_round_trips = opencl::quirks::ignores_round_trips(has);
   target.overlooks_joins = opencl::quirks::overlooks_joins(has);
   target.inexact_pi_functions = opencl::quirks::has_inexact_pi_functions(has);
+  target.short_quotients = opencl::quirks::has_short_quotients(has);
   target.limits_control_flow = opencl::quirks::limits_control_flow(has);
   target.pointer_offsets = variant.pointer_offsets;
   target.address_use = variant.address_use;

@@ -91,6 +91,9 @@ inline bool reports_harmless_races(const Capabilities& device) { return is_oclgr
 /// Oclgrind multiplies by pi before it reduces the argument of sinpi, cospi and tanpi, which spoils results near zero.
 inline bool has_inexact_pi_functions(const Capabilities& device) { return is_oclgrind(device); }
 
+/// Oclgrind's remquo is the C library's, which gives three bits of the quotient.
+inline bool has_short_quotients(const Capabilities& device) { return is_oclgrind(device); }
+
 /// Each call of Oclgrind uses a thread-local object, which an exit destroys before it runs any static destructor.
 inline bool ends_with_main_thread(const Capabilities& device) { return is_oclgrind(device); }
 

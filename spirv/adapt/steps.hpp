@@ -30,6 +30,8 @@ void require_sub_group_size(Module& module, const Target& target);
 void mark_sub_group_barriers(Module& module, const Target& target);
 /// Computes sinpi, cospi and tanpi from sinpi of at most a half, if the device's are inexact beyond that.
 void reduce_pi_arguments(Module& module, const Target& target);
+/// Gives remquo's quotient its seven bits, if the device's has fewer.
+void widen_quotients(Module& module, const Target& target);
 /// Keeps the target from taking an integer that has been through a float for the one that it was.
 void hide_round_trips(Module& module, const Target& target);
 /// Makes global accesses volatile in a kernel that orders memory across work-groups, if no fence reaches that far.

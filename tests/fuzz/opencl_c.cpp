@@ -25,7 +25,7 @@ Target target_for(Word bits) {
         &target.narrow_ids, &target.pointer_offsets, &target.khr_sub_groups, &target.intel_sub_groups,
         &target.khr_sub_group_shuffle, &target.limits_control_flow, &target.forgets_values_after_loops,
         &target.overlooks_joins, &target.ignores_round_trips, &target.compose_global_ids, &target.broken_fences,
-        &target.inexact_pi_functions, &target.reports_races, &target.has_local_bounds}) {
+        &target.inexact_pi_functions, &target.reports_races, &target.has_local_bounds, &target.short_quotients}) {
     *flag = (bits & 1U) != 0;
     bits >>= 1U;
   }

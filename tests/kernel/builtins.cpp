@@ -97,6 +97,8 @@ TEST_CASE("maths functions with integer operands or a second result") {
     EXPECT(sycl::frexp(x, &whole) == -0.71875F && whole == 3);
     EXPECT(sycl::remquo(x, 2.F, &whole) == 0.25F && whole == -3);
     EXPECT(sycl::remquo(x, 0.0625F, &whole) == 0 && whole == -92);
+    EXPECT(sycl::remquo(opaque(-1000.5F), -1.F, &whole) == -0.5F && whole > 0 && whole % 128 == 104);
+    EXPECT(sycl::remquo(opaque(0x1.fp127F), 0x1p127F, &whole) == -0x1p123F && whole == 2);
     EXPECT(near(sycl::sincos(x, &second), 0.50827908F) && near(second, 0.86119242F));
     EXPECT(near(sycl::lgamma_r(opaque(-0.5F), &whole), 1.2655121F) && whole == -1);
     EXPECT(near(sycl::lgamma_r(opaque(-1.5F), &whole), 0.86004702F) && whole == 1);
