@@ -52,6 +52,13 @@ TEST_CASE("reduce matches the host, with any operation and a wider result") {
   });
 }
 
+TEST_CASE("a long sum of like terms does not drift") {
+  in_both_shapes([](sycl::queue& queue) {
+    const auto tenths = filled<float>(1 << 16, [](size_t) { return 0.1F; });
+    CHECK(spoke::reduce(queue, tenths.data(), tenths.size()) == doctest::Approx(6553.6).epsilon(2e-6));
+  });
+}
+
 TEST_CASE("scans keep their operands' order, in place too") {
   in_both_shapes([](sycl::queue& queue) {
     for (const size_t n : sizes({0, 1, 2, 767, 769, 1793, 65536, 65537, 262'145, 700'001})) {

@@ -27,7 +27,7 @@ constexpr Exact rounding = std::is_integral_v<T>                ? 0
 /// `size` is the sum of the terms' magnitudes.
 template <class T> void require_near(T got, Exact wanted, Exact size) {
   if (!(std::abs(exact(got) - wanted) <= 64 * rounding<sum_type<T>> * size + rounding<T> * (std::abs(wanted) + 1e-4L)))
-    FAIL(exact(got), " is not ", wanted);
+    FAIL(exact(got), " is not ", wanted, ", by ", exact(got) - wanted);
 }
 
 template <class T> Shared<T> numbers(size_t n, size_t seed) {

@@ -8,6 +8,9 @@ namespace spoke::library {
 struct reduce_runs;
 struct reduce_nothing;
 
+/// Rounding errors grow with a sum's length, so a lane adds up short sums.
+inline constexpr size_t terms_per_sum = 64;
+
 /// Combines the values of the first `active` lanes, of a power of two. Only the first lane's result is whole.
 template <int D, class T, class Operation>
 T combine_lanes(const sycl::nd_item<D>& item, T* slots, size_t lane, size_t lanes, size_t active, T value,
@@ -29,9 +32,13 @@ SPOKE_LAUNCHES void reduce_pass(steps& list, sycl::local_accessor<T> slots, size
     const size_t lane = item.get_local_id(0), first = item.get_group(0) * run, count = std::min(run, n - first);
     const size_t whole = count / lanes * lanes;
     T value{};
-    // The loop is the same for all lanes, so that it needs no masks.
-    if (whole != 0) value = load(first + lane);
-    for (size_t at = lanes; at < whole; at += lanes) value = operation(value, load(first + at + lane));
+    // The loops are the same for all lanes, so that they need no masks.
+    for (size_t from = 0, stretch = terms_per_sum * lanes; from < whole; from += stretch) {
+      T part = load(first + from + lane);
+      for (size_t at = from + lanes, end = std::min(whole, from + stretch); at < end; at += lanes)
+        part = operation(part, load(first + at + lane));
+      value = from != 0 ? static_cast<T>(operation(value, part)) : part;
+    }
     if (whole + lane < count) {
       const T last = load(first + whole + lane);
       value = whole != 0 ? static_cast<T>(operation(value, last)) : last;
