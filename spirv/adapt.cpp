@@ -56,6 +56,8 @@ constexpr Step steps[] = {
     {"strip_hints", strip_hints},
     {"simplify", for_any_target<simplify>},
     {"store_loop_results", store_loop_results},
+    // After simplifying, which may remove barriers and joins.
+    {"hide_ids", hide_ids},
     // After simplifying, which would remove its branches.
     {"replace_assumptions", replace_assumptions},
     {"remove_dead_code", for_any_target<remove_dead_code>},

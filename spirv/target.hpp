@@ -86,6 +86,8 @@ struct Target {
   bool short_quotients = false;
   /// The driver takes a chain of casts from an integer to a float and back for no change.
   bool ignores_round_trips = false;
+  /// The driver's compiler corrupts its heap when it copies what depends on ids across some 48 barriers and joins.
+  bool overflows_on_many_barriers = false;
   /// The driver's vectoriser may take a phi of shared values as shared, though work-items reach it by different paths.
   bool overlooks_joins = false;
   /// The driver ends loops early after too many turns, and ignores branches that are nested too deeply. Kernels get one

@@ -43,6 +43,7 @@ spirv::Target variant_target(const spirv::Manifest& manifest, const DeviceModel&
   target.broken_fences = opencl::quirks::takes_fences_for_barriers(has);
   target.forgets_values_after_loops = opencl::quirks::forgets_values_after_loops(has);
   target.ignores_round_trips = opencl::quirks::ignores_round_trips(has);
+  target.overflows_on_many_barriers = opencl::quirks::overflows_on_many_barriers(has);
   target.overlooks_joins = opencl::quirks::overlooks_joins(has);
   target.inexact_pi_functions = opencl::quirks::has_inexact_pi_functions(has);
   target.short_quotients = opencl::quirks::has_short_quotients(has);

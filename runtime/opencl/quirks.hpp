@@ -57,6 +57,9 @@ inline bool truncates_global_ids(const Capabilities& device) { return is_intel_c
 /// Intel's CPU compiler takes an index that is cast to a float and back, by value or by bits, to rise in even steps.
 inline bool ignores_round_trips(const Capabilities& device) { return is_intel_cpu(device); }
 
+/// Intel's CPU compiler writes to freed memory for a kernel with some 24 barriers that may be skipped.
+inline bool overflows_on_many_barriers(const Capabilities& device) { return is_intel_cpu(device); }
+
 /// Intel's CPU driver takes some fifty times as long for a shuffle in sub-groups of 32 as in those of 16.
 inline bool has_slow_wide_shuffles(const Capabilities& device) { return is_intel_cpu(device); }
 

@@ -34,6 +34,8 @@ void reduce_pi_arguments(Module& module, const Target& target);
 void widen_quotients(Module& module, const Target& target);
 /// Keeps the target from taking an integer that has been through a float for the one that it was.
 void hide_round_trips(Module& module, const Target& target);
+/// Keeps the target from computing values again after barriers, in a kernel with so many that this would crash it.
+void hide_ids(Module& module, const Target& target);
 /// Makes global accesses volatile in a kernel that orders memory across work-groups, if no fence reaches that far.
 void expose_accesses(Module& module, const Target& target);
 /// Turns atomics that the device lacks into integer ones, by a compare-exchange loop where needed.

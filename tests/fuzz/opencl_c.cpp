@@ -20,12 +20,26 @@ constexpr std::size_t target_word = 2;
 
 Target target_for(Word bits) {
   Target target;
-  for (bool* flag :
-       {&target.source_lines, &target.fp16, &target.int64_base_atomics, &target.int64_extended_atomics,
-        &target.narrow_ids, &target.pointer_offsets, &target.khr_sub_groups, &target.intel_sub_groups,
-        &target.khr_sub_group_shuffle, &target.limits_control_flow, &target.forgets_values_after_loops,
-        &target.overlooks_joins, &target.ignores_round_trips, &target.compose_global_ids, &target.broken_fences,
-        &target.inexact_pi_functions, &target.reports_races, &target.has_local_bounds, &target.short_quotients}) {
+  for (bool* flag : {&target.source_lines,
+                     &target.fp16,
+                     &target.int64_base_atomics,
+                     &target.int64_extended_atomics,
+                     &target.narrow_ids,
+                     &target.pointer_offsets,
+                     &target.khr_sub_groups,
+                     &target.intel_sub_groups,
+                     &target.khr_sub_group_shuffle,
+                     &target.limits_control_flow,
+                     &target.forgets_values_after_loops,
+                     &target.overlooks_joins,
+                     &target.ignores_round_trips,
+                     &target.compose_global_ids,
+                     &target.broken_fences,
+                     &target.inexact_pi_functions,
+                     &target.reports_races,
+                     &target.has_local_bounds,
+                     &target.short_quotients,
+                     &target.overflows_on_many_barriers}) {
     *flag = (bits & 1U) != 0;
     bits >>= 1U;
   }
