@@ -43,6 +43,11 @@ spoke::detail::launch_shape shape_from(const spoke_range& range) {
 
 kernel_argument argument_from(const spoke_argument& given, size_t index) {
   if (given.kind == SPOKE_ARGUMENT_POINTER) return spoke::detail::to_argument(given.value);
+  if (given.kind == SPOKE_ARGUMENT_POINTER_TO_INTEGERS || given.kind == SPOKE_ARGUMENT_POINTER_TO_REALS) {
+    kernel_argument pointer = spoke::detail::to_argument(given.value);
+    pointer.element = {given.bytes, given.kind == SPOKE_ARGUMENT_POINTER_TO_REALS};
+    return pointer;
+  }
   if (given.kind == SPOKE_ARGUMENT_LOCAL) return spoke::detail::to_argument(spoke::local_memory{given.bytes});
   if (given.kind < 0 || given.kind > SPOKE_ARGUMENT_BYTES)
     refuse_value(("the kind of argument " + std::to_string(index)).c_str(), given.kind);

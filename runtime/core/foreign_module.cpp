@@ -34,23 +34,30 @@ template <class Make> ForeignModule& remembered(const std::string& key, Make mak
 
 std::string key_of(const void* object) { return std::to_string(reinterpret_cast<std::uintptr_t>(object)) + ' '; }
 
-ForeignParameter describe(const opencl::ParameterInfo& given) {
+/// A scalar or a vector of OpenCL C. All is zero for any other type.
+struct Numbers {
+  std::uint32_t size = 0, lanes = 0;
+  bool are_real = false;
+};
+
+Numbers numbers_named(std::string_view type) {
   static const std::map<std::string_view, std::uint32_t> sizes{{"char", 1},  {"short", 2}, {"half", 2},  {"int", 4},
                                                                {"float", 4}, {"long", 8},  {"double", 8}};
-  if (given.space != opencl::ParameterInfo::by_value)
-    return {given.space == opencl::ParameterInfo::local ? ArgumentKind::local_memory : ArgumentKind::pointer, 0,
-            given.name};
-  std::string_view type = given.type;
+  static const std::map<std::string_view, std::uint32_t> lanes{{"", 1},  {"2", 2}, {"3", 4},
+                                                               {"4", 4}, {"8", 8}, {"16", 16}};
   if (type.starts_with('u')) type.remove_prefix(1);
-  const std::size_t digits = std::min(type.find_first_of("123468"), type.size());
-  const auto scalar = sizes.find(type.substr(0, digits));
-  if (scalar == sizes.end() || type.find_first_not_of("123468", digits) != type.npos)
-    return {ArgumentKind::value, 0, given.name};
-  if (digits == type.size())
-    return {ArgumentKind::value, scalar->second, given.name, type == "half" || type == "float" || type == "double"};
-  return {ArgumentKind::value,
-          scalar->second * std::bit_ceil(static_cast<unsigned>(std::stoi(std::string(type.substr(digits, 2))))),
-          given.name};
+  const std::string_view scalar = type.substr(0, type.find_first_of("123468")), digits = type.substr(scalar.size());
+  if (!sizes.contains(scalar) || !lanes.contains(digits)) return {};
+  return {sizes.at(scalar), lanes.at(digits), scalar == "half" || scalar == "float" || scalar == "double"};
+}
+
+ForeignParameter describe(const opencl::ParameterInfo& given) {
+  if (given.space == opencl::ParameterInfo::local) return {ArgumentKind::local_memory, 0, given.name};
+  const Numbers numbers = numbers_named(std::string_view(given.type).substr(0, given.type.find('*')));
+  if (given.space != opencl::ParameterInfo::by_value)
+    return {ArgumentKind::pointer, 0, given.name, {}, numbers.size, numbers.are_real};
+  return {ArgumentKind::value, numbers.size * numbers.lanes, given.name,
+          numbers.lanes == 1 ? std::optional(numbers.are_real) : std::nullopt};
 }
 
 ForeignParameter describe(const spirv::Module& module, const spirv::Instruction& parameter) {
@@ -59,6 +66,10 @@ ForeignParameter describe(const spirv::Module& module, const spirv::Instruction&
   if (module.is_pointer(type) && module.storage(type) != StorageClass::Function) {
     described.kind =
         module.storage(type) == StorageClass::Workgroup ? ArgumentKind::local_memory : ArgumentKind::pointer;
+    // A compiler that has lost a pointer's type calls it one to integers, so only reals are believed.
+    const spirv::Id element = module.scalar_of(module.pointee(type));
+    described.has_real_elements = module.kind(element) == Op::OpTypeFloat;
+    if (described.has_real_elements) described.element_size = module.bits(element) / 8;
     return described;
   }
   // A struct is passed by value as a private pointer.

@@ -17,6 +17,9 @@ struct ForeignParameter {
   std::string name{};
   /// Whether a scalar is a floating-point one, if it is a scalar.
   std::optional<bool> is_real{};
+  /// Of the numbers that a pointer points to, alone or in vectors. Zero if that is not known.
+  std::uint32_t element_size = 0;
+  bool has_real_elements = false;
 };
 
 /// Never destroyed, like a kernel's builds. Loading the same again gives the same module.

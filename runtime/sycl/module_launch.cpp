@@ -37,19 +37,33 @@ ArgumentKind kind_of(const kernel_argument& argument) {
                                                    : ArgumentKind::value;
 }
 
+std::string describe(const element_type& element) {
+  return std::string("a pointer to ") + (element.is_real ? "floating-point numbers" : "integers") + " of " +
+         core::describe_bytes(element.size);
+}
+
+bool can_stand_for(const element_type& given, const element_type& wanted) {
+  if (given.size <= 1 || wanted.size <= 1) return true;
+  // C and Rust keep a half in an integer.
+  return given.size == wanted.size && (given.is_real == wanted.is_real || given.size == 2);
+}
+
 void check(const std::string& kernel, std::size_t index, const kernel_argument& given,
            const core::ForeignParameter& wanted) {
   const std::optional<bool> is_real =
       given.kind <= kernel_argument::real ? std::optional(given.kind == kernel_argument::real) : std::nullopt;
   const bool is_word = wanted.kind == ArgumentKind::value && wanted.size == 8 && wanted.is_real != true;
   if (given.kind == kernel_argument::pointer && is_word) return;
-  if (kind_of(given) == wanted.kind && (wanted.size == 0 || wanted.size == given.size) &&
-      (!is_real || !wanted.is_real || is_real == wanted.is_real))
-    return;
-  fail(sycl::errc::kernel_argument, "Argument " + std::to_string(index) +
-                                        (wanted.name.empty() ? "" : " ('" + wanted.name + "')") + " of kernel '" +
-                                        kernel + "' must be " + describe(wanted.kind, wanted.size, wanted.is_real) +
-                                        ", but is " + describe(kind_of(given), given.size, is_real) + ".");
+  const auto refuse = [&](const std::string& must_be, const std::string& is) {
+    fail(sycl::errc::kernel_argument, "Argument " + std::to_string(index) +
+                                          (wanted.name.empty() ? "" : " ('" + wanted.name + "')") + " of kernel '" +
+                                          kernel + "' must be " + must_be + ", but is " + is + ".");
+  };
+  if (kind_of(given) != wanted.kind || (wanted.size != 0 && wanted.size != given.size) ||
+      (is_real && wanted.is_real && is_real != wanted.is_real))
+    refuse(describe(wanted.kind, wanted.size, wanted.is_real), describe(kind_of(given), given.size, is_real));
+  if (const element_type element{wanted.element_size, wanted.has_real_elements}; !can_stand_for(given.element, element))
+    refuse(describe(element), describe(given.element));
 }
 
 void copy_bytes(std::byte* to, const kernel_argument& argument) {

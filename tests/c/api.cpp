@@ -145,6 +145,32 @@ TEST_CASE_FIXTURE(Queue, "OpenCL C is built with its options") {
   CHECK(download(out, 6) == Floats{0, 0, 0, 5, 5, 5});
 }
 
+TEST_CASE_FIXTURE(Queue, "a pointer's numbers are checked against the kernel's" * needs_bare_driver()) {
+  const std::string source = "typedef struct { int a; } pair;"
+                             "kernel void widen(global float2* out, global const half* in, global pair* unused) {"
+                             "  *out = vload_half2(0, in);"
+                             "}";
+  spoke_module* module = nullptr;
+  OK(spoke_module_create(queue, SPOKE_OPENCL_C, source.data(), source.size(), nullptr, &module));
+  spoke_kernel* kernel = take_kernel(module, "widen");
+  void *out = upload(Floats(2)), *halves = upload(std::vector<uint16_t>{0x3c00, 0xc000});
+  const auto launch = [&](int32_t kind, std::size_t bytes) {
+    const std::array<spoke_argument, 3> arguments{{{kind, out, bytes},
+                                                   {SPOKE_ARGUMENT_POINTER_TO_INTEGERS, halves, 2},
+                                                   {SPOKE_ARGUMENT_POINTER_TO_REALS, out, 8}}};
+    const spoke_range range{1, {1}};
+    return spoke_launch(queue, kernel, &range, arguments.data(), arguments.size());
+  };
+  FAILS(SPOKE_INVALID_ARGUMENT, launch(SPOKE_ARGUMENT_POINTER_TO_REALS, 8),
+        "('out') of kernel 'widen' must be a pointer to floating-point numbers of 4 bytes");
+  FAILS(SPOKE_INVALID_ARGUMENT, launch(SPOKE_ARGUMENT_POINTER_TO_INTEGERS, 4),
+        "but is a pointer to integers of 4 bytes");
+  OK(launch(SPOKE_ARGUMENT_POINTER_TO_INTEGERS, 1));
+  OK(launch(SPOKE_ARGUMENT_POINTER_TO_REALS, 4));
+  CHECK(download(out, 2) == Floats{1, -2});
+  spoke_kernel_destroy(kernel);
+}
+
 TEST_CASE_FIXTURE(Queue, "the library's routines take types by name") {
   void* bytes = upload(std::vector<int8_t>{1, 2, 3, 4, 5, -6});
   const spoke_matrix a{bytes, 2, 3, 3, SPOKE_I8, 0}, b{bytes, 3, 2, 3, SPOKE_I8, 1},

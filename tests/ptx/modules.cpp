@@ -1,6 +1,8 @@
 // A SYCL program's modules in PTX, OpenCL C and SPIR-V.
 #include "tests/ptx/rig.hpp"
 
+#include <spirv-tools/libspirv.hpp>
+
 #include <filesystem>
 #include <fstream>
 #include <numeric>
@@ -98,6 +100,30 @@ TEST_CASE("and the SPIR-V that `spoke ptx` writes, on either route") {
   CHECK_HOLDS(
       failure_of([] { spoke::module::from_spirv(test_queue(), "not SPIR-V, but long", 20); }, sycl::errc::build),
       "SPIR-V");
+}
+
+TEST_CASE("a pointer in SPIR-V is held to its type only if that is a real") {
+  std::vector<std::uint32_t> words;
+  REQUIRE(spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_0)
+              .Assemble(R"(
+    OpCapability Addresses OpCapability Kernel OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel %copy "copy"
+    %void = OpTypeVoid %int = OpTypeInt 32 0 %float = OpTypeFloat 32
+    %ints = OpTypePointer CrossWorkgroup %int %floats = OpTypePointer CrossWorkgroup %float
+    %signature = OpTypeFunction %void %floats %ints
+    %copy = OpFunction %void None %signature %to = OpFunctionParameter %floats %from = OpFunctionParameter %ints
+    %entry = OpLabel %bits = OpLoad %int %from %value = OpBitcast %float %bits OpStore %to %value
+    OpReturn OpFunctionEnd)",
+                        &words));
+  const auto copy = spoke::module::from_spirv(test_queue(), words.data(), 4 * words.size()).get_kernel("copy");
+  const sycl::nd_range<1> one(1, 1);
+  auto to = shared<float>(1), from = shared<float>(1);
+  from[0] = 2.5F;
+  copy.launch(test_queue(), one, to.data(), from.data()).wait_and_throw();
+  CHECK(to[0] == 2.5F);
+  auto integers = shared<int>(1);
+  CHECK_HOLDS(
+      failure_of([&] { copy.launch(test_queue(), one, integers.data(), from.data()); }, sycl::errc::kernel_argument),
+      "must be a pointer to floating-point numbers of 4 bytes");
 }
 
 TEST_CASE("modules are linked by name, and what is not visible stays apart") {

@@ -106,7 +106,10 @@ enum {
   /* `value` is the pointer itself. */
   SPOKE_ARGUMENT_POINTER = 3,
   /* `bytes` bytes of local memory. After a PTX kernel's own arguments, its dynamic shared memory. */
-  SPOKE_ARGUMENT_LOCAL = 4
+  SPOKE_ARGUMENT_LOCAL = 4,
+  /* A pointer to numbers of `bytes` bytes each, which is checked against the kernel's type where that is known. */
+  SPOKE_ARGUMENT_POINTER_TO_INTEGERS = 5,
+  SPOKE_ARGUMENT_POINTER_TO_REALS = 6
 };
 typedef struct spoke_argument {
   int32_t kind;

@@ -8,6 +8,8 @@ const REAL: i32 = 1;
 const BYTES: i32 = 2;
 const POINTER: i32 = 3;
 const LOCAL: i32 = 4;
+const POINTER_TO_INTEGERS: i32 = 5;
+const POINTER_TO_REALS: i32 = 6;
 
 /// A number, a `&Buffer` that the kernel only reads, a `&mut Buffer`, a [`ByValue`] or a [`Local`].
 pub trait Argument {
@@ -32,6 +34,15 @@ pub struct Local(pub usize);
 
 fn value<T>(kind: i32, value: &T) -> Result<RawArgument> {
     Ok(RawArgument { kind, value: std::ptr::from_ref(value).cast(), bytes: std::mem::size_of::<T>() })
+}
+
+fn pointer<T: Plain>(start: *const T) -> RawArgument {
+    let (kind, bytes) = match T::NUMBERS {
+        None => (POINTER, 0),
+        Some((bytes, false)) => (POINTER_TO_INTEGERS, bytes),
+        Some((bytes, true)) => (POINTER_TO_REALS, bytes),
+    };
+    RawArgument { kind, value: start.cast(), bytes }
 }
 
 macro_rules! numbers {
@@ -60,13 +71,13 @@ impl Argument for Local {
 
 impl<T: Plain> Argument for &Buffer<T> {
     fn to_raw(&mut self, queue: &Queue) -> Result<RawArgument> {
-        Ok(RawArgument { kind: POINTER, value: self.device_pointer(queue)?.cast(), bytes: 0 })
+        Ok(pointer::<T>(self.device_pointer(queue)?))
     }
 }
 
 impl<T: Plain> Argument for &mut Buffer<T> {
     fn to_raw(&mut self, queue: &Queue) -> Result<RawArgument> {
-        Ok(RawArgument { kind: POINTER, value: self.device_pointer_mut(queue)?.cast(), bytes: 0 })
+        Ok(pointer::<T>(self.device_pointer_mut(queue)?))
     }
 }
 

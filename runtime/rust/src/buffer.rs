@@ -9,17 +9,26 @@ use std::sync::{Mutex, PoisonError};
 /// # Safety
 /// It has no padding and no references, and any bytes are a value of it. A `#[repr(C)]` struct of such types, with no gaps, is
 /// one.
-pub unsafe trait Plain: Copy + Send + Sync + 'static {}
+pub unsafe trait Plain: Copy + Send + Sync + 'static {
+    /// The size of the numbers that it is made of, and whether they are reals, if they are all alike.
+    #[doc(hidden)]
+    const NUMBERS: Option<(usize, bool)> = None;
+}
 
 macro_rules! plain {
-    ($($number:ty),*) => {$(
+    ($is_real:literal: $($number:ty),*) => {$(
         // SAFETY: any bytes are a number.
-        unsafe impl Plain for $number {}
+        unsafe impl Plain for $number {
+            const NUMBERS: Option<(usize, bool)> = Some((std::mem::size_of::<Self>(), $is_real));
+        }
     )*};
 }
-plain!(i8, u8, i16, u16, i32, u32, i64, u64, isize, usize, f32, f64);
+plain!(false: i8, u8, i16, u16, i32, u32, i64, u64, isize, usize);
+plain!(true: f32, f64);
 // SAFETY: an array has no gaps.
-unsafe impl<T: Plain, const N: usize> Plain for [T; N] {}
+unsafe impl<T: Plain, const N: usize> Plain for [T; N] {
+    const NUMBERS: Option<(usize, bool)> = T::NUMBERS;
+}
 
 /// Elements in a device's memory. Any queue of that device may use it.
 #[derive(Debug)]

@@ -92,7 +92,7 @@ impl Kernel {
     ///
     /// # Safety
     /// The kernel must stay inside its buffers, must write only those that are given as `&mut`, and must have no data race.
-    /// The type of a buffer's elements is not checked.
+    /// A buffer's elements are checked only if they are numbers and the module states their type, which PTX never does.
     pub unsafe fn launch(&self, queue: &Queue, range: Range, arguments: impl Arguments) -> Result<()> {
         arguments.with_raw(queue, |raw| {
             // SAFETY: the values are copied at once, and the caller answers for the kernel.

@@ -125,6 +125,16 @@ fn mistakes_are_errors_that_name_them() -> Result<()> {
             "('turns') of kernel 'slow' must be an integer",
         );
         assert_fails(kernel.launch(&queue, four, (&mut out, &input, 1usize)), InvalidArgument, "of 4 bytes");
+        assert_fails(
+            kernel.launch(&queue, four, (&mut out, &Buffer::<f32>::zeroed(&queue, 4)?, 1u32)),
+            InvalidArgument,
+            "('in') of kernel 'slow' must be a pointer to integers of 4 bytes, but is a pointer to floating-point",
+        );
+        assert_fails(
+            kernel.launch(&queue, four, (&mut Buffer::<[u64; 2]>::zeroed(&queue, 4)?, &input, 1u32)),
+            InvalidArgument,
+            "but is a pointer to integers of 8 bytes",
+        );
         assert_fails(kernel.launch(&queue, four, (&mut out, 7u64, 1u32)), InvalidArgument, "must be a pointer");
         assert_fails(
             kernel.launch(&queue, Range::in_groups([4], [3]), (&mut out, &input, 1u32)),

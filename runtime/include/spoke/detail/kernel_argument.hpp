@@ -15,6 +15,19 @@ struct local_memory {
 namespace detail {
 
 /// Only views its bytes.
+/// What a pointer points to. Its size is zero unless that is numbers; bytes may stand for anything.
+struct element_type {
+  std::size_t size = 0;
+  bool is_real = false;
+};
+
+template <class T> constexpr element_type element_type_of() {
+  if constexpr (std::is_arithmetic_v<T>)
+    return {sizeof(T), std::is_floating_point_v<T>};
+  else
+    return {};
+}
+
 struct kernel_argument {
   enum kind_of : unsigned char { integer, real, other_value, pointer, local };
   kind_of kind;
@@ -23,13 +36,18 @@ struct kernel_argument {
   /// A pointer's own value, so that it need not be kept elsewhere.
   const void* address = nullptr;
   accessor_record* accessor = nullptr;
+  element_type element = {};
 };
 
 template <class T> kernel_argument to_argument(const T& value) {
   static_assert(sycl::is_device_copyable_v<T>, "a kernel's argument must be device copyable");
   if constexpr ((std::is_pointer_v<T> && !std::is_same_v<T, _cl_mem*>) || std::is_null_pointer_v<T>) {
-    return {kernel_argument::pointer, nullptr, sizeof(void*),
-            const_cast<const void*>(static_cast<const volatile void*>(value))};
+    return {kernel_argument::pointer,
+            nullptr,
+            sizeof(void*),
+            const_cast<const void*>(static_cast<const volatile void*>(value)),
+            nullptr,
+            element_type_of<std::remove_pointer_t<T>>()};
   } else {
     constexpr auto kind = std::is_integral_v<T>         ? kernel_argument::integer
                           : std::is_floating_point_v<T> ? kernel_argument::real
@@ -50,7 +68,8 @@ kernel_argument to_argument(const sycl::accessor<T, D, Mode, Target, P>& given) 
     return to_argument(local_memory{given.byte_size()});
   } else {
     const auto& window = internals::state(given);
-    return {kernel_argument::pointer, nullptr, sizeof(void*), window.address, window.handle.get()};
+    return {kernel_argument::pointer, nullptr, sizeof(void*), window.address, window.handle.get(),
+            element_type_of<T>()};
   }
 }
 
