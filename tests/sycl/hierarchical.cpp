@@ -120,3 +120,28 @@ TEST_CASE("a group and an nd_item keep their values outside their kernel") {
   CHECK(stored[7] != stored[6]);
   sycl::free(stored, queue);
 }
+
+TEST_CASE("serial code at group scope branches on memory, and the work-items get what it leaves") {
+  const ints results = run(8, [](sycl::handler& handler, auto out) {
+    handler.parallel_for_work_group(sycl::range(1), sycl::range(4), [=](sycl::group<1> group) {
+      int starts[4];
+      group.parallel_for_work_item(
+          [&](sycl::h_item<1> item) { starts[item.get_local_id(0)] = 6 + static_cast<int>(item.get_local_id(0)); });
+      // Only the leader needs these paths, and the total.
+      int total = 0;
+      for (int value : starts) {
+        for (; value != 1 && out[0] < 40; value = value % 2 == 0 ? value / 2 : 3 * value + 1) ++out[0];
+        if (value != 1) break;
+        total += out[0];
+      }
+      out[1] = total;
+      // All need this one.
+      int first_odd = 0;
+      while (starts[first_odd] % 2 == 0) out[2] += starts[first_odd++];
+      if (out[2] > 5) out[3] = 1;
+      group.parallel_for_work_item([&](sycl::h_item<1> item) { out[4 + item.get_local_id(0)] = first_odd + out[3]; });
+    });
+  });
+  // 6, 7 and 8 take 8, 16 and 3 steps to reach 1.
+  CHECK(results == ints{40, 8 + 24 + 27, 6, 1, 2, 2, 2, 2});
+}

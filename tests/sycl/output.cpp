@@ -87,3 +87,14 @@ TEST_CASE("a stream at group scope writes once for each group") {
           });
         })) == std::vector<std::string>{"group 0", "group 1"});
 }
+
+TEST_CASE("a stream at group scope writes once") {
+  CHECK(sorted_lines(printed_by([](sycl::handler& handler) {
+          const sycl::stream out(1024, 256, handler);
+          handler.parallel_for_work_group(sycl::range(1), sycl::range(2), [=](sycl::group<1> group) {
+            out << group << sycl::endl;
+            group.parallel_for_work_item([&](sycl::h_item<1> item) { out << item.get_local_id() << sycl::endl; });
+          });
+        })) == std::vector<std::string>{"group(id: {0}, global_range: {2}, local_range: {2}, group_range: {1})", "{0}",
+                                        "{1}"});
+}

@@ -1,8 +1,10 @@
-// All work-items compute what decides a branch or goes into a work-item scope. The rest is left to the leader, so a
-// serial loop at group scope needs no barriers.
+// All work-items compute what goes into a work-item scope, and take the branches that lead there. The rest is left to
+// the leader, so serial code at group scope needs no barriers, whatever its branches.
+#include "frontend/lower/hierarchy/branches.hpp"
 #include "frontend/lower/hierarchy/hierarchy.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -58,7 +60,7 @@ CallInst* add_barrier(Instruction& before) {
 class GroupScope {
 public:
   GroupScope(Function& function, GroupMemory& memory)
-      : function_(function), memory_(memory), scoped_(in_work_item_scopes(function)) {}
+      : function_(function), memory_(memory), scoped_(in_work_item_scopes(function)), branches_(function) {}
 
   void find_what_all_compute() {
     for (Instruction* instruction : all_of_kind(function_)) {
@@ -68,43 +70,49 @@ public:
       } else if (isa<AssumeInst>(instruction)) {
         // It may be about a value that only the leader has.
         instruction->eraseFromParent();
-      } else if (!must_run_once(*instruction) &&
-                 (instruction->isTerminator() || instruction->mayHaveSideEffects() || isa<AllocaInst>(instruction))) {
-        require(*instruction);
+      } else if (instruction->isTerminator() ? branches_.end_of(*instruction) == nullptr
+                                             : instruction->mayHaveSideEffects() || isa<AllocaInst>(instruction)) {
+        if (!must_run_once(*instruction)) require(*instruction);
       }
     }
-    while (!pending_.empty())
-      for (Value* operand : pending_.pop_back_val()->operands())
-        if (auto* source = dyn_cast<Instruction>(operand)) require(*source);
+    require_what_they_need();
   }
 
   void add_barriers() {
     for (CallInst* call : all_of_kind<CallInst>(function_))
       if (builtin_name(*call) == "work_items.end" && !scoped_.contains(call) && is_followed_by_access(*call))
         by_all_.insert(add_barrier(*call));
-    DenseMap<const BasicBlock*, Accesses> on_entry;
-    const ReversePostOrderTraversal<Function*> order(&function_);
-    for (bool changed = true; std::exchange(changed, false);)
-      for (BasicBlock* block : order) {
-        const Accesses left = separate_accesses(*block, on_entry[block]);
-        for (const BasicBlock* next : successors(block)) {
-          changed |= (left & ~on_entry[next]) != 0;
-          on_entry[next] |= left;
-        }
-      }
+    // All must reach a new barrier, and to know the way they may have to read more.
+    do separate_all_accesses();
+    while (require_what_they_need());
   }
 
   void add_guards() {
+    std::vector<Bypass> bypasses;
     std::vector<std::vector<Instruction*>> runs(1);
-    for (Instruction* instruction : all_of_kind(function_)) {
-      const bool is_leaders = !by_all_.contains(instruction) && !isa<PHINode>(instruction);
-      if (is_leaders && (!runs.back().empty() || !isSafeToSpeculativelyExecute(instruction) || access_of(*instruction)))
-        runs.back().push_back(instruction);
-      else if (!runs.back().empty())
-        runs.emplace_back();
+    SetVector<BasicBlock*> reached_by_all;
+    reached_by_all.insert(&function_.getEntryBlock());
+    for (std::size_t done = 0; done != reached_by_all.size();) {
+      BasicBlock* block = reached_by_all[done++];
+      for (Instruction& instruction : *block) {
+        const bool is_leaders =
+            !by_all_.contains(&instruction) && !isa<PHINode>(instruction) && !instruction.isTerminator();
+        if (is_leaders &&
+            (!runs.back().empty() || !isSafeToSpeculativelyExecute(&instruction) || access_of(instruction)))
+          runs.back().push_back(&instruction);
+        else if (!runs.back().empty())
+          runs.emplace_back();
+      }
+      if (Instruction* branch = block->getTerminator(); is_leaders_branch(*branch)) {
+        bypasses.push_back({branch, branches_.end_of(*branch)});
+        reached_by_all.insert(bypasses.back().end);
+      } else {
+        reached_by_all.insert_range(successors(block));
+      }
     }
     runs.pop_back();
     for (const std::vector<Instruction*>& run : runs) guard(run);
+    add_bypasses(function_, bypasses, is_leader);
   }
 
 private:
@@ -113,6 +121,28 @@ private:
     if (must_run_once(value)) return broadcast(value);
     by_all_.insert(&value);
     pending_.push_back(&value);
+  }
+
+  void require_way_to(const BasicBlock& block) {
+    for (Instruction* branch : branches_.deciding(block)) require(*branch);
+  }
+
+  /// Returns whether there was anything new to look at.
+  bool require_what_they_need() {
+    const bool has_news = !pending_.empty();
+    while (!pending_.empty()) {
+      Instruction* instruction = pending_.pop_back_val();
+      for (Value* operand : instruction->operands())
+        if (auto* source = dyn_cast<Instruction>(operand)) require(*source);
+      require_way_to(*instruction->getParent());
+      if (const auto* phi = dyn_cast<PHINode>(instruction))
+        for (const BasicBlock* from : phi->blocks()) require_way_to(*from);
+    }
+    return has_news;
+  }
+
+  bool is_leaders_branch(const Instruction& instruction) const {
+    return instruction.isTerminator() && instruction.getNumSuccessors() > 1 && !by_all_.contains(&instruction);
   }
 
   void broadcast(Instruction& value) {
@@ -125,19 +155,35 @@ private:
     require(*shared);
   }
 
-  Accesses access_of(const Instruction& instruction) const {
+  Accesses access_of(Instruction& instruction) const {
     if (scoped_.contains(&instruction)) return 0;
+    // So that a barrier comes before the branch, and not inside it.
+    const auto writes = [](const BasicBlock* block) { return any_of(*block, must_run_once); };
+    if (is_leaders_branch(instruction) && any_of(branches_.inside(instruction), writes)) return leader_writes;
     if (builtin_name(instruction) == "work_items.begin") return all_write;
     if (must_run_once(instruction)) return leader_writes;
     return !reads_shared(instruction) ? 0 : by_all_.contains(&instruction) ? all_read : leader_reads;
   }
 
   bool is_followed_by_access(Instruction& start) const {
-    const auto accesses = [&](const Instruction& instruction) { return access_of(instruction) != 0; };
+    const auto accesses = [&](Instruction& instruction) { return access_of(instruction) != 0; };
     if (std::any_of(start.getIterator(), start.getParent()->end(), accesses)) return true;
     return any_of(successors(start.getParent()), [&](BasicBlock* next) {
-      return any_of(depth_first(next), [&](const BasicBlock* block) { return any_of(*block, accesses); });
+      return any_of(depth_first(next), [&](BasicBlock* block) { return any_of(*block, accesses); });
     });
+  }
+
+  void separate_all_accesses() {
+    DenseMap<const BasicBlock*, Accesses> on_entry;
+    const ReversePostOrderTraversal<Function*> order(&function_);
+    for (bool changed = true; std::exchange(changed, false);)
+      for (BasicBlock* block : order) {
+        const Accesses left = separate_accesses(*block, on_entry[block]);
+        for (const BasicBlock* next : successors(block)) {
+          changed |= (left & ~on_entry[next]) != 0;
+          on_entry[next] |= left;
+        }
+      }
   }
 
   Accesses separate_accesses(BasicBlock& block, Accesses earlier) {
@@ -145,7 +191,7 @@ private:
       if (builtin_name(instruction) == "barrier" && !scoped_.contains(&instruction)) earlier = 0;
       const Accesses next = access_of(instruction);
       if (earlier & conflicts_with(next)) {
-        by_all_.insert(add_barrier(instruction));
+        require(*add_barrier(instruction));
         earlier = 0;
       }
       earlier |= next;
@@ -179,6 +225,7 @@ private:
   Function& function_;
   GroupMemory& memory_;
   const DenseSet<const Instruction*> scoped_;
+  Branches branches_;
   DenseSet<const Instruction*> by_all_;
   SmallVector<Instruction*, 32> pending_;
 };

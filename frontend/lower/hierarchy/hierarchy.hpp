@@ -1,6 +1,7 @@
 // Hierarchical kernels. Code outside parallel_for_work_item is at group scope, and must seem to run once.
 //
-// All work-items follow its control flow together, each computing the same values. Only the leader has side effects.
+// All work-items follow the control flow that leads to their scopes, each computing the same values. Only the leader
+// has side effects.
 #pragma once
 
 #include "frontend/lower/builtins.hpp"
