@@ -114,6 +114,12 @@ private:
   const std::string& path_;
 };
 
+/// Looking at every entry can take longer than a build. So it is done once in about a 256th of the limit that is
+/// written, by whichever process: the entry's hash is the lot.
+bool is_time_to_trim(std::string_view entry, std::uint64_t max_bytes) {
+  return spirv::hash_text(entry.substr(0, header_bytes)).low % (max_bytes / 256 + 1) < entry.size();
+}
+
 /// A write that starts past the limit ends the process with a signal.
 bool is_within_file_limit(std::size_t bytes) {
   rlimit limit{};
@@ -160,7 +166,7 @@ void DiskCache::store(std::string_view key, std::string_view contents) const {
   if (write(file.descriptor, entry.data(), bytes) != static_cast<ssize_t>(bytes) ||
       renameat(folder.descriptor, partial.c_str(), folder.descriptor, name.c_str()) != 0)
     folder.remove(partial);
-  folder.trim(max_bytes_);
+  if (is_time_to_trim(entry, max_bytes_)) folder.trim(max_bytes_);
 }
 
 DiskCache::Usage DiskCache::usage() const {

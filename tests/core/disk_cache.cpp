@@ -65,6 +65,14 @@ TEST_CASE_FIXTURE(Folder, "past its cap the cache drops what was used longest ag
   CHECK(fs::exists(path() + "/notes.spoke"));
 }
 
+TEST_CASE_FIXTURE(Folder, "small entries, which seldom start a trim, keep the cache near its limit too") {
+  constexpr std::uint64_t limit = 256 << 10;
+  const DiskCache cache(path(), limit);
+  for (int key = 0; key < 1500; ++key) cache.store(std::to_string(key), std::string(200, 'x'));
+  CHECK(cache.usage().bytes > limit - limit / 20);
+  CHECK(cache.usage().bytes < limit + limit / 20);
+}
+
 TEST_CASE_FIXTURE(Folder, "a folder that cannot be made is harmless") {
   std::ofstream(root + "/new") << "a file";
   for (const DiskCache& cache : {DiskCache(path()), DiskCache("")}) {
