@@ -1,7 +1,7 @@
 // Passes a work-item's ids through volatile memory in a kernel with many barriers.
 //
-// After a barrier the driver computes again whatever it can from the ids. It notes its copies in a table, by barrier
-// and by block where paths from different barriers join, and writes to freed memory if that table grows at a join.
+// After a barrier the driver computes again whatever it can from the ids. Judging by its crashes, it notes its copies
+// in a table, by barrier and by join of paths from different ones, and uses freed memory if that grows at a join.
 // It cannot compute a volatile value again. Nor can its vectoriser follow one, so other kernels are left alone.
 #include "spirv/adapt/steps.hpp"
 #include "spirv/control_flow.hpp"

@@ -14,7 +14,6 @@ struct local_memory {
 
 namespace detail {
 
-/// Only views its bytes.
 /// What a pointer points to. Its size is zero unless that is numbers; bytes may stand for anything.
 struct element_type {
   std::size_t size = 0;
@@ -28,6 +27,7 @@ template <class T> constexpr element_type element_type_of() {
     return {};
 }
 
+/// Only views its bytes.
 struct kernel_argument {
   enum kind_of : unsigned char { integer, real, other_value, pointer, local };
   kind_of kind;
